@@ -1,0 +1,80 @@
+"""Gradient descent as the lessons teach it. It takes a gradient function, so a learner's own can drive it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .inputs import Matrix, Vector, as_data, as_number, as_weights
+
+Gradient = Callable[[Matrix, Vector, Vector, float, float], tuple[Vector, float]]
+
+SETTLED = 1e-8  # a step this small, relative to the first, ends the walk
+RUNAWAY = 1e6  # a step this large, relative to the first, will not come back
+
+
+@dataclass(frozen=True, repr=False)
+class Descent:
+    """Where the walk ended (w, b), and every point on the way, one row a step."""
+
+    w: Vector
+    b: float
+    w_history: Matrix
+    b_history: Vector
+    converged: bool
+
+    def __repr__(self) -> str:
+        steps = len(self.b_history) - 1
+        where = f"w = {np.array2string(self.w, precision=4)}, b = {self.b:.4f}"
+        if self.converged:
+            return f"Settled after {steps} steps at {where}"
+        return (
+            f"Not settled after {steps} steps, at {where}. Take more steps, or a smaller eta if it bounces to and fro. "
+            "(Separable classes at λ = 0 never settle.)"
+        )
+
+
+def descent_step(w: Vector, b: float, dw: Vector, db: float, eta: float) -> tuple[Vector, float]:
+    """Move w and b against their slopes. The learning rate eta sets how far."""
+    return w - eta * dw, b - eta * db
+
+
+def gradient_descent(
+    gradient: Gradient,
+    X: Matrix,
+    y: Vector,
+    lam: float = 0.0,
+    eta: float = 0.1,
+    steps: int = 1000,
+    w: Vector | None = None,
+    b: float = 0.0,
+) -> Descent:
+    """Walk downhill from (w, b), zeros unless given, until the steps vanish or run out."""
+    X, y = as_data(X, y)
+    w = np.zeros(X.shape[1]) if w is None else as_weights(w, X)
+    b, lam, eta = as_number(b, "b"), as_number(lam, "lam"), as_number(eta, "eta")
+    if eta <= 0 or steps < 1:
+        raise ValueError(f"eta must be above 0 and steps at least 1, but eta is {eta:g} and steps is {steps}.")
+
+    ws, bs, slopes = [w], [b], []
+    for _ in range(steps):
+        with np.errstate(all="ignore"):  # an overflow is reported below, in words
+            dw, db = gradient(X, y, w.copy(), b, lam)
+            dw, db = np.asarray(dw, dtype=float).reshape(w.shape), np.asarray(db, dtype=float).item()
+            slopes.append(np.hypot(np.linalg.norm(dw), db))
+            w, b = descent_step(w, b, dw, db, eta)
+        ws.append(w)
+        bs.append(b)
+        # A walk that starts at the minimum has no first slope to speak of, so rounding error counts as settled too.
+        converged = slopes[-1] <= SETTLED * slopes[0] + 1e-13 * np.abs(y).max() * np.abs(X).max()
+        if converged or not slopes[-1] < RUNAWAY * slopes[0]:
+            break
+
+    # On a bowl-shaped cost, a small enough eta makes every slope gentler than the one before.
+    if not np.isfinite(slopes[-1]) or (not converged and slopes[-1] > slopes[0]):
+        cure = "A negative λ can leave the cost with no minimum" if lam < 0 else "Each step overshoots the minimum"
+        raise ValueError(
+            f"Gradient descent is diverging: the slope grew from {slopes[0]:.3g} to {slopes[-1]:.3g} "
+            f"in {len(slopes)} steps. {cure}. Try an eta smaller than {eta:g}, or standardize the columns of X."
+        )
+    return Descent(w, b, np.array(ws), np.array(bs), bool(converged))
