@@ -50,13 +50,17 @@ def as_matrix(X: ArrayLike) -> Matrix:
     return array.reshape(len(array), -1)
 
 
-def as_data(X: ArrayLike, y: ArrayLike, task: str = "linear") -> tuple[Matrix, Vector]:
+def as_task(task: str) -> str:
     if task not in ("linear", "logistic"):
         raise ValueError(f'task must be "linear" or "logistic", not {task!r}.')
+    return task
+
+
+def as_data(X: ArrayLike, y: ArrayLike, task: str = "linear") -> tuple[Matrix, Vector]:
     X, y = as_matrix(X), as_vector(y, "y")
     if len(X) != len(y):
         raise ValueError(f"The shapes don't match: X has {len(X)} rows but y has {len(y)} values. Give one y per row.")
-    if task == "logistic" and (other := y[(y != 0) & (y != 1)]).size:
+    if as_task(task) == "logistic" and (other := y[(y != 0) & (y != 1)]).size:
         raise ValueError(f"Labels must be 0 or 1, but y holds {other[0]:g}. Recode them, as in y == {y.max():g}.")
     return X, y
 
