@@ -1,0 +1,76 @@
+"""From a learner's table to a chosen λ and an honest score."""
+
+import copy
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from ..convert import sklearn_model
+from .pasting import write_code
+from .planning import Plan, Table, make_plan
+from .report import as_html, as_text, summarise
+from .searching import Search, score_and_loss, search
+
+
+class Choice:
+    """The chosen model. Its scores are R² or accuracy on the test rows, and it displays as a report."""
+
+    def __init__(self, plan: Plan, found: Search) -> None:
+        self.plan, self.search = plan, found
+        self.task, self.lam, self.labels = found.task, found.lam, found.labels
+        self.left_out = plan.columns.left_out
+        self.weights = pd.Series(found.path.w[found.best], found.names, name="weight per standard deviation")
+        self.code = write_code(plan, self._unfitted_model())
+
+        # The one time that the test rows are scored: by the chosen model, by λ = 0, and by no model.
+        X, mean = found.prepare.transform(plan.test[plan.columns.used]), plan.y_train.mean()
+        baseline = np.full(len(X), np.log(mean / (1 - mean)) if self.task == "logistic" else mean)
+        z = np.vstack([found.path.raw_score(X)[[found.best, 0]], baseline])
+        scores, _ = score_and_loss(self.task, plan.y_test, z)
+        self.test_score, self.unregularized_score, self.baseline_score = scores.tolist()
+        self._report = summarise(plan, found, z)
+
+    def _unfitted_model(self) -> Any:
+        return sklearn_model(self.lam, len(self.plan.train), self.task, self.search.path.l1_ratio)
+
+    def to_sklearn(self) -> Pipeline:
+        """A fitted pipeline that predicts the target from the table's other columns."""
+        # The minimum is known already, and scikit-learn can take minutes to find it again, so we hand it over.
+        model, path, best = self._unfitted_model(), self.search.path, self.search.best
+        model.coef_, model.intercept_, model.n_features_in_ = path.w[best].copy(), path.b[best], len(self.weights)
+        if self.labels:
+            model.classes_ = np.unique(self.plan.target.values)
+            sign = 1 if model.classes_[1] == self.labels[1] else -1  # its positive class is the one that sorts last
+            model.coef_, model.intercept_ = sign * model.coef_[None], sign * np.array([model.intercept_])
+        return Pipeline([*copy.deepcopy(self.search.prepare).steps, ("model", model)])
+
+    def __repr__(self) -> str:
+        return as_text(self._report)
+
+    def _repr_html_(self) -> str:
+        return as_html(self._report, self.code)
+
+
+def choose_lambda(
+    table: Table,
+    target: str,
+    l1_ratio: float = 0.0,
+    *,
+    use: str | Iterable[str] = (),
+    leave_out: str | Iterable[str] = (),
+    positive: Any = None,
+    task: str | None = None,
+) -> Choice:
+    """Choose λ by cross-validation for predicting the column `target` of a file or DataFrame, then test it once.
+
+    l1_ratio   0 is ridge, 1 is the lasso, and between them is the elastic net.
+    use        columns to keep, though they look like ids, dates or free text.
+    leave_out  columns to ignore.
+    positive   the class to predict, against all the others.
+    task       "linear" treats a target of just two numbers as a quantity.
+    """
+    plan = make_plan(table, target, use=use, leave_out=leave_out, positive=positive, task=task)
+    return Choice(plan, search(plan, l1_ratio))

@@ -1,0 +1,115 @@
+"""Cross-validate a grid of λ. Nothing here looks at the test rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+from tqdm.auto import tqdm
+
+from ..costs import lambda_max, log_losses, sigmoid
+from ..inputs import Matrix, Vector, as_l1_ratio
+from ..scores import accuracy, r_squared
+from ..selection import best_lambda
+from ..solvers import Path, fit_path
+from .columns import encoded_names, preparation
+from .planning import Plan
+
+GRID_SIZE = 50
+ROWS_SHOWN = 300
+
+
+@dataclass(frozen=True, repr=False)
+class Search:
+    """A score is R² or accuracy, and a loss is root mean squared error or log-loss. Each has one value per λ."""
+
+    task: str
+    target: str
+    labels: tuple[Any, Any] | None  # (negative, positive)
+    names: list[str]  # of the encoded columns
+    lams: Vector
+    lam: float
+    prepare: Pipeline  # fitted on all the training rows, as is path
+    path: Path
+    train_score: Vector
+    train_loss: Vector
+    cv_score: Vector
+    cv_loss: Vector
+    y_shown: Vector
+    predictions_shown: Matrix  # values or probabilities, each from the fold that did not train on that row
+
+    @property
+    def best(self) -> int:
+        """Where the chosen λ is in lams."""
+        return int(np.searchsorted(self.lams, self.lam))
+
+
+def lambda_grid(X: Matrix, y: Vector, l1_ratio: float) -> Vector:
+    """Exactly 0, then from a λ that changes next to nothing to one that leaves the model flat."""
+    # Ridge shrinks the fit along each direction of X by s² / (s² + λ), where s is a singular value.
+    squares = np.linalg.eigvalsh(X.T @ X if len(X) > X.shape[1] else X @ X.T)
+    largest = max(squares[-1], 1.0)
+    smallest = np.min(squares[squares > 1e-12 * largest], initial=1.0)
+    ends = []
+    if l1_ratio < 1:
+        ends.append(np.array([1e-3 * smallest, 1e3 * largest]) / (1 - l1_ratio))
+    if l1_ratio > 0:
+        gentle = 1e-3 * np.sqrt(smallest) * np.std(y)
+        # The margin covers rounding, and folds that need a little more than all the rows do.
+        ends.append(np.array([gentle, max(1.5 * lambda_max(X, y), 1e3 * gentle)]) / l1_ratio)
+    low, high = np.min(ends, axis=0)
+    return np.unique([0.0, *(float(f"{lam:.2g}") for lam in np.geomspace(low, high, GRID_SIZE))])
+
+
+def row_losses(task: str, y: Vector, z: Matrix) -> Matrix:
+    """Each row's squared error or log-loss, from its raw score z."""
+    return log_losses(y, z) if task == "logistic" else (z - y) ** 2
+
+
+def score_and_loss(task: str, y: Vector, z: Matrix) -> tuple[Vector, Vector]:
+    loss = row_losses(task, y, z).mean(axis=-1)
+    return (accuracy(y, (z > 0).astype(float)), loss) if task == "logistic" else (r_squared(y, z), np.sqrt(loss))
+
+
+def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
+    """Fit every λ on all the training rows and on each fold. One plan serves any number of searches."""
+    l1_ratio, task, y = as_l1_ratio(l1_ratio), plan.target.task, plan.y_train
+    train = plan.train[plan.columns.used]
+    # A bar appears only when a step ends, unless it has no delay, and a large table's first step is long.
+    delay = 0 if train.size * max(1, train.shape[1] / 100) > 1e6 else 2
+    with tqdm(total=len(plan.folds) + 1, desc="Trying each λ", unit="fit", delay=delay, leave=False) as progress:
+        prepare = preparation(plan.columns)
+        X = prepare.fit_transform(train)
+        lams = lambda_grid(X, y, l1_ratio)
+        path = fit_path(X, y, lams, task, l1_ratio)
+        train_score, train_loss = score_and_loss(task, y, path.raw_score(X))
+        del X
+        progress.update()
+
+        z = np.empty((len(lams), len(y)))
+        for fit_rows, held_rows in plan.folds:
+            steps = preparation(plan.columns)  # afresh, so that the held rows have no say in filling or scaling
+            fold_path = fit_path(steps.fit_transform(train.iloc[fit_rows]), y[fit_rows], lams, task, l1_ratio)
+            z[:, held_rows] = fold_path.raw_score(steps.transform(train.iloc[held_rows]))
+            progress.update()
+
+    cv_score, cv_loss = score_and_loss(task, y, z)
+    # Weights that are no minimum of the cost, as on separable classes at λ = 0, are not a model to hand over.
+    lam = best_lambda(lams, np.where(path.converged, cv_loss, np.inf)[None])
+    shown = z[:, :ROWS_SHOWN]
+    return Search(
+        task=task,
+        target=plan.name,
+        labels=plan.target.labels,
+        names=encoded_names(plan.columns, prepare),
+        lams=lams,
+        lam=lam,
+        prepare=prepare,
+        path=path,
+        train_score=train_score,
+        train_loss=train_loss,
+        cv_score=cv_score,
+        cv_loss=cv_loss,
+        y_shown=y[:ROWS_SHOWN],
+        predictions_shown=sigmoid(shown) if task == "logistic" else shown.copy(),
+    )
