@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import Pipeline
 
 from ..convert import sklearn_model
@@ -34,6 +35,9 @@ class Choice:
         self._report = summarise(plan, found, z)
 
     def _unfitted_model(self) -> Any:
+        if self.task == "linear" and self.lam == 0:
+            # A text column's 0/1 columns add up to 1, and Ridge(alpha=0) then gives weights made of rounding error.
+            return LinearRegression(tol=1e-10)
         return sklearn_model(self.lam, len(self.plan.train), self.task, self.search.path.l1_ratio)
 
     def to_sklearn(self) -> Pipeline:

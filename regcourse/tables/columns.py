@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,10 @@ class Columns:
         return self.numbers + self.pairs + self.categories
 
 
+def listing(names: list[Any], most: int = 12) -> str:
+    return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def named(table: pd.DataFrame, names: str | Iterable[str]) -> list[str]:
     """One name or several, as a list, once each is known to be a column."""
     wanted = [str(name) for name in ([names] if isinstance(names, str | int) else names)]
@@ -43,8 +48,7 @@ def named(table: pd.DataFrame, names: str | Iterable[str]) -> list[str]:
     for name in wanted:
         if name not in table.columns:
             near = difflib.get_close_matches(name.casefold(), known, n=1, cutoff=0.5)
-            some = ", ".join(map(repr, table.columns[:12])) + (", …" if table.shape[1] > 12 else ".")
-            hint = f"Did you mean {known[near[0]]!r}?" if near else f"Choose from {some}"
+            hint = f"Did you mean {known[near[0]]!r}?" if near else f"Choose from {listing(list(table.columns))}."
             raise ValueError(f"The table has no column {name!r}. {hint}")
     return wanted
 
@@ -65,7 +69,7 @@ def why_not_numbers(name: str, values: Vector, rows: int) -> str | None:
 
 
 def why_not_text(column: pd.Series) -> str | None:
-    counts = column.value_counts()
+    counts = column.astype(object).value_counts()  # as a category, it would count unused values too
     if len(counts) == 1 and not column.hasnans:
         return "constant"
     if np.mean([bool(DATE.match(str(value))) for value in counts.index[:100]]) > 0.8:
@@ -136,7 +140,7 @@ def near_copies(train: pd.DataFrame, y: Vector, columns: Columns, task: str) -> 
     train, target = train.iloc[rows].reset_index(drop=True), pd.Series(y[rows])
     # A text value stands for the mean target of its rows, which means little if each value has only a row or two.
     text = [name for name in columns.pairs + columns.categories if train[name].nunique() < len(train) / 4]
-    means = {name: target.groupby(train[name], dropna=False).transform("mean") for name in text}
+    means = {name: target.groupby(train[name].astype(object), dropna=False).transform("mean") for name in text}
     guesses = pd.concat([train[columns.numbers].astype(float), pd.DataFrame(means)], axis=1)
     guesses = guesses.loc[:, guesses.count() > len(train) / 2]
     ranks = guesses.rank()

@@ -43,7 +43,9 @@ print("Test score:", model.score(X_test, y_test))
 def write_code(plan: Plan, model: Any) -> str:
     """Code that repeats the split, fits `model` as a pipeline named model, and prints its test score."""
     if plan.source is None:
-        reading = "from regcourse.tables.cells import tidy\n\ntable = tidy(table)  # name your DataFrame inside tidy()"
+        reading = "# This expects your DataFrame under the name table."
+        if plan.changed:
+            reading = f"from regcourse.tables.planning import cleaned\n\n{reading}\ntable = cleaned(table)"
     else:
         path = os.fspath(plan.source)
         where = "rc.datasets.PENGUINS" if path == str(DATA / "penguins.csv") else repr(path)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from ..inputs import Vector
@@ -27,6 +28,7 @@ SEED = 0
 @dataclass(frozen=True, repr=False)
 class Plan:
     source: str | PathLike[str] | None  # the file, if there was one
+    changed: list[str]  # or else the columns of the DataFrame that needed cleaning
     name: str  # of the target
     target: Target
     columns: Columns
@@ -47,6 +49,24 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
+def cleaned(frame: pd.DataFrame) -> pd.DataFrame:
+    """A DataFrame tidied as a file would be, except for True/False and category columns, whose type is no accident."""
+    table = tidy(frame)
+    for name, (_, column) in zip(table.columns, frame.items(), strict=True):
+        if infer_dtype(column) in ("boolean", "categorical"):
+            table[name] = column.array
+    return table
+
+
+def changed_columns(frame: pd.DataFrame, table: pd.DataFrame) -> list[str]:
+    """The columns of table whose name or cells differ from those in frame."""
+    return [
+        name
+        for (name, new), (given, old) in zip(table.items(), frame.items(), strict=True)
+        if name != given or not (old.equals(new) or old.astype(object).equals(new.astype(object)))
+    ]
+
+
 def make_plan(
     table: Table,
     target: str,
@@ -58,9 +78,10 @@ def make_plan(
 ) -> Plan:
     """Read and check the table, set the test rows aside, and sort the columns by the training rows alone."""
     if isinstance(table, pd.DataFrame):
-        source, table = None, tidy(table)
+        source, frame, table = None, table, cleaned(table)
+        changed = changed_columns(frame, table)
     elif isinstance(table, str | PathLike):
-        source, table = table, load(table)
+        source, changed, table = table, [], load(table)
     else:
         raise ValueError(f"table must be a file's path or a pandas DataFrame, not {type(table).__name__}.")
     notes = list(table.attrs.get("notes", []))
@@ -102,4 +123,4 @@ def make_plan(
     else:
         splitter = KFold(FOLDS)
     folds = list(splitter.split(train, y_train))  # the split above has shuffled the rows already
-    return Plan(source, name, found, columns, train, test, y_train, y_test, folds, notes)
+    return Plan(source, changed, name, found, columns, train, test, y_train, y_test, folds, notes)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..inputs import Matrix, Vector
-from .columns import MAX_CATEGORIES, near_copies
+from .columns import MAX_CATEGORIES, listing, near_copies
 from .planning import Plan
 from .searching import Search, row_losses, score_and_loss
 
@@ -23,10 +23,6 @@ class Report:
     details: list[str]
 
 
-def listing(names: list[str], most: int = 12) -> str:
-    return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def gain(losses: Vector, rival: Vector) -> str:
     """Is a model better than its rival, row for row? "none", "unsure" (within two standard errors) or "clear"."""
     saved = rival - losses
@@ -39,12 +35,15 @@ def verdicts(plan: Plan, found: Search, z: Matrix) -> list[str]:
     """The chosen model against λ = 0 and against the baseline."""
     chosen, unregularized, baseline = row_losses(found.task, plan.y_test, z)
     scores, _ = score_and_loss(found.task, plan.y_test, z)
-    loss, luck = "log-loss" if found.labels else "error", f"with only {len(chosen):,} test rows that could be luck"
+    loss, luck = "log-loss" if found.labels else "error", f"with {len(chosen):,} test rows that could be luck"
     versus_zero = gain(chosen, unregularized)
+    cv_losses = found.cv_loss if found.labels else found.cv_loss**2
     if found.lam == 0:
         said = ["Regularizing gained nothing: cross-validation did best with none, at λ = 0."]
     elif versus_zero == "none":
         said = [f"Regularizing gained nothing: on the test rows, λ = 0 has about the same {loss}, or less."]
+    elif cv_losses[found.best] >= (1 - WORTHWHILE) * cv_losses[0]:
+        said = [f"Regularizing gained nothing in cross-validation. It has a lower test {loss} than λ = 0, but {luck}."]
     elif found.labels and scores[0] <= scores[1]:
         sure = "" if versus_zero == "clear" else f", though {luck}"
         said = [f"Regularizing gained nothing in accuracy. It did give better probabilities (a lower log-loss){sure}."]
@@ -71,8 +70,8 @@ def cautions(plan: Plan, found: Search) -> list[str]:
         )
     if found.path.separable[0]:
         said.append(
-            "The training rows are separable, so at λ = 0 the cost has no minimum and the weights grow without end. "
-            "The scores given for λ = 0 are from where the solver stopped."
+            "The training classes are separable, wholly or in part (a rare text value seen in only one class is enough). "
+            "So at λ = 0 the cost has no minimum, and its scores are from where the solver stopped."
         )
     if found.lam > 0 and found.lam == found.lams[1]:
         said.append("The chosen λ is the smallest tried above 0, so this table needs next to no penalty.")
@@ -106,6 +105,7 @@ def details(plan: Plan, found: Search) -> list[str]:
             name for name in columns.categories if plan.train[name].nunique(dropna=False) >= MAX_CATEGORIES
         ],
     }
+    groups["Cleaned, as new rows must be too (the code shows how)"] = [n for n in plan.changed if n in columns.used]
     for name, why in columns.left_out.items():
         groups.setdefault(f"Left out ({why})", []).append(name)
     said += [f"{heading}: {listing(names)}." for heading, names in groups.items() if names]

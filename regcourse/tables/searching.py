@@ -44,7 +44,7 @@ class Search:
         return int(np.searchsorted(self.lams, self.lam))
 
 
-def lambda_grid(X: Matrix, y: Vector, l1_ratio: float) -> Vector:
+def grid_for(X: Matrix, y: Vector, l1_ratio: float) -> Vector:
     """Exactly 0, then from a λ that changes next to nothing to one that leaves the model flat."""
     # Ridge shrinks the fit along each direction of X by s² / (s² + λ), where s is a singular value.
     squares = np.linalg.eigvalsh(X.T @ X if len(X) > X.shape[1] else X @ X.T)
@@ -80,7 +80,7 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
     with tqdm(total=len(plan.folds) + 1, desc="Trying each λ", unit="fit", delay=delay, leave=False) as progress:
         prepare = preparation(plan.columns)
         X = prepare.fit_transform(train)
-        lams = lambda_grid(X, y, l1_ratio)
+        lams = grid_for(X, y, l1_ratio)
         path = fit_path(X, y, lams, task, l1_ratio)
         train_score, train_loss = score_and_loss(task, y, path.raw_score(X))
         del X

@@ -7,6 +7,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from ..inputs import as_task
+from .columns import listing
 
 MIN_PER_CLASS = 5  # one to test on, and enough left to cross-validate
 
@@ -32,7 +33,7 @@ def read_target(column: pd.Series, positive: Any, task: str | None) -> Target:
     if column.dtype.kind in "mM":
         raise ValueError(f"The target {column.name!r} holds dates or times. Predict a number or one of two classes.")
     spellings: dict[Any, list[Any]] = {}
-    for label in column.value_counts().index.tolist():  # the commonest first, and that spelling names the class
+    for label in column.astype(object).value_counts().index.tolist():  # the commonest spelling comes first
         spellings.setdefault(plain(label), []).append(label)
     classes = [found[0] for found in spellings.values()]
     if len(classes) < 2:
@@ -45,7 +46,7 @@ def read_target(column: pd.Series, positive: Any, task: str | None) -> Target:
     if task == "linear" or (task is None and positive is None and len(classes) > 2 and is_numeric_dtype(column)):
         return Target("linear", column.astype(float))
 
-    listed = ", ".join(f"{label!r:.40}" for label in classes[:6]) + (", …" if len(classes) > 6 else "")
+    listed = listing(classes, 6)
     if positive is None:
         if len(classes) > 2:
             raise ValueError(
