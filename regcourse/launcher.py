@@ -1,0 +1,78 @@
+"""The regcourse command: copy the lessons to the learner's folder and open the first in JupyterLab."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from .lessons import copy_lessons, lesson_paths
+
+PARSER = argparse.ArgumentParser(
+    prog="regcourse",
+    usage="%(prog)s [FOLDER] [--copy-only] [--solutions] [JupyterLab options]",
+    description="Copy the lessons to a folder of yours and open lesson 1. No file there is ever overwritten.",
+    epilog="Any other option, such as --port 8899 or --no-browser, goes to JupyterLab: see jupyter lab --help.",
+)
+PARSER.add_argument("folder", metavar="FOLDER", nargs="?", default="my-lessons", help="default: %(default)s")
+PARSER.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+PARSER.add_argument("--solutions", action="store_true", help="use FOLDER/solutions, with the exercises solved")
+
+
+def parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Our own arguments, and JupyterLab's. argparse alone would take the 8899 of --port 8899 for the folder."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    value_follows = False
+    for word in words:
+        is_option = word.startswith("-")
+        if word in ("-h", "--help", "--copy-only", "--solutions") or not (is_option or value_follows):
+            ours.append(word)
+            value_follows = False
+        else:
+            theirs.append(word)
+            value_follows = is_option and "=" not in word and word.lstrip("-") not in LabApp.flags
+    args = PARSER.parse_args(ours)
+    if args.copy_only and theirs:
+        PARSER.error(f"--copy-only does not start JupyterLab, so leave out {' '.join(theirs)}")
+    return args, theirs
+
+
+def prepare(folder: Path, solutions: bool) -> None:
+    """Copy what is missing, and tell the learner what they have."""
+    try:
+        added, outdated = copy_lessons(folder, solutions)
+        tempfile.TemporaryFile(dir=folder).close()  # Even with nothing to copy, they will want to save.
+    except OSError as error:
+        sys.exit(f"Cannot write in {folder}: {error.strerror}.\nName another folder, as in: regcourse ~/my-lessons")
+    print(f"Your lessons are in {folder}")
+    for name in added:
+        print(f"  added {name}")
+    for name in outdated:
+        print(f"  {name} has a newer version. Yours is unchanged.")
+    if outdated:
+        print(
+            f"To get a newer version beside yours, rename yours (say, to my_{outdated[0]}) and run this command again."
+        )
+    sys.stdout.flush()
+
+
+def open_lab(folder: Path, options: list[str]) -> None:
+    """Run JupyterLab on folder until it is stopped."""
+    # Otherwise a "python3" kernel registered by another environment, which lacks this package, may come first.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    first = f"/lab/tree/{lesson_paths()[0].name}"
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", f"--LabApp.default_url={first}", *as_root, *options])
+
+
+def main(words: list[str] | None = None) -> None:
+    args, options = parse(sys.argv[1:] if words is None else words)
+    folder = Path(os.path.expanduser(args.folder)).absolute()
+    if args.solutions:
+        folder /= "solutions"
+    prepare(folder, args.solutions)
+    if not args.copy_only:
+        open_lab(folder, options)
