@@ -1,14 +1,50 @@
 """The code behind the regularization course. Start reading at costs.py."""
 
-from .costs import linear_cost, linear_gradient, logistic_cost, logistic_gradient, penalty, sigmoid
+from importlib import import_module
+from typing import Any
+
+from . import datasets
+from .convert import sklearn_model, sklearn_params
+from .costs import (
+    lambda_max,
+    linear_cost,
+    linear_gradient,
+    logistic_cost,
+    logistic_gradient,
+    penalty,
+    sigmoid,
+    soft_threshold,
+)
 from .descent import gradient_descent
+from .experiments import cross_validate, lambda_grid, refit, sweep
+from .scores import accuracy, mean_squared_error, r_squared
+from .selection import best_lambda, bias_squared, one_se_lambda, variance
+from .solvers import fit, fit_path
+from .split import Split
+
+# These bring in matplotlib, pandas or scikit-learn, which take seconds, so each waits until it is first used.
+_ON_DEMAND = {
+    "check": "exercises",
+    "solution": "exercises",
+    "show_source": "exercises",
+    "read_table": "tables.reading",
+    "choose_lambda": "tables.choosing",
+    "explore": "tables.exploring",
+}
 
 __all__ = [
-    "gradient_descent",
-    "linear_cost",
-    "linear_gradient",
-    "logistic_cost",
-    "logistic_gradient",
-    "penalty",
-    "sigmoid",
+    *("linear_cost", "linear_gradient", "logistic_cost", "logistic_gradient", "penalty", "sigmoid"),
+    *("gradient_descent", "fit", "fit_path", "soft_threshold", "lambda_max", "sklearn_model", "sklearn_params"),
+    *("accuracy", "mean_squared_error", "r_squared", "bias_squared", "variance", "best_lambda", "one_se_lambda"),
+    *("datasets", "Split", "lambda_grid", "sweep", "refit", "cross_validate", *_ON_DEMAND),
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'regcourse' has no attribute {name!r}")
+    return getattr(import_module(f".{_ON_DEMAND[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -56,17 +56,17 @@ def gradient_descent(
     if eta <= 0 or steps < 1:
         raise ValueError(f"eta must be above 0 and steps at least 1, but eta is {eta:g} and steps is {steps}.")
 
+    rounding = 1e-13 * np.abs(y).max() * np.abs(X).max()  # all the slope there is, if we start at the minimum
     ws, bs, slopes = [w], [b], []
     for _ in range(steps):
         with np.errstate(all="ignore"):  # an overflow is reported below, in words
             dw, db = gradient(X, y, w.copy(), b, lam)
             dw, db = np.asarray(dw, dtype=float).reshape(w.shape), np.asarray(db, dtype=float).item()
-            slopes.append(np.hypot(np.linalg.norm(dw), db))
+            slopes.append((dw @ dw + db * db) ** 0.5)
             w, b = descent_step(w, b, dw, db, eta)
         ws.append(w)
         bs.append(b)
-        # A walk that starts at the minimum has no first slope to speak of, so rounding error counts as settled too.
-        converged = slopes[-1] <= SETTLED * slopes[0] + 1e-13 * np.abs(y).max() * np.abs(X).max()
+        converged = slopes[-1] <= SETTLED * slopes[0] + rounding
         if converged or not slopes[-1] < RUNAWAY * slopes[0]:
             break
 

@@ -1,0 +1,16 @@
+"""The lessons' live figures, a module a lesson. Each function returns a view: end a cell with it to show it."""
+
+from .bias_variance import cross_validation, learning_curves, many_fits
+from .common import PENALTIES, regularize
+from .descent import descent
+from .lasso import diamond_and_circle, paths, picks, three_penalties, thresholding
+from .linear import negative_lambda, two_terms
+from .logistic import accuracy_and_loss, confidence, log_loss
+from .overfitting import degrees, outlier, pieces
+from .scaling import beside_sklearn, units
+
+__all__ = [
+    *("PENALTIES", "regularize", "degrees", "outlier", "pieces", "two_terms", "descent", "negative_lambda"),
+    *("log_loss", "confidence", "accuracy_and_loss", "many_fits", "learning_curves", "cross_validation"),
+    *("diamond_and_circle", "thresholding", "paths", "three_penalties", "picks", "units", "beside_sklearn"),
+]

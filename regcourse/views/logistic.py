@@ -1,0 +1,78 @@
+"""Lesson 3: probabilities, and how sure of itself a classifier is."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..costs import log_losses, sigmoid
+from ..experiments import Sweep
+from ..live import Live
+from ..scene import Scene
+from ..split import Split
+from ..style import CLASSES, MODEL, TEST, TRAIN, TRUTH
+from . import marks, panels
+from .common import Choice, sweep_view
+from .marks import Series
+
+
+def log_loss() -> Live:
+    """One example's raw score, its probability, and its loss under each label."""
+
+    def draw() -> Scene:
+        z = np.arange(-24, 25) / 4
+        scene = Scene("The log-loss punishes confident mistakes", z, 2, "z", start=24)
+        f = Series("sigmoid", sigmoid(z), MODEL, [f"f = {value:.3f}" for value in sigmoid(z)])
+        marks.against_slider(scene, scene.axes[0], "The probability of class 1", "f = sigmoid(z)", (-0.05, 1.05), f)
+        losses = []
+        for label, dashes in (1, "-"), (0, "--"):
+            loss, look = log_losses(np.full(len(z), label), z), {"color": CLASSES[label]["color"], "linestyle": dashes}
+            losses.append(Series(f"if y = {label}", loss, look, [f"if y = {label}: {value:.3f}" for value in loss]))
+        marks.against_slider(scene, scene.axes[1], "The loss", "log-loss", (-0.3, 6.5), *losses)
+        return scene
+
+    return Live(draw)
+
+
+def raw_scores(scene: Scene, ax: Axes, run: Sweep) -> None:
+    marks.frame(ax, "raw score z (end bars: all beyond)", (-10.8, 10.8), "% of the class", None)
+    panels.histogram(scene, ax, run.data.y_test, run.test.z, np.linspace(-10, 10, 21), run.data.classes)
+    marks.segments(scene, ax, run.path.b[:, None], -104, run.path.b[:, None], 104, **TRUTH)
+    scene.heading(ax, "Raw scores (test rows)")
+    scene.heading(ax, [f"from {panels.figure(z.min())} to {panels.figure(z.max())}" for z in run.test.z])
+    scene.heading(ax, [f"- - b = {panels.figure(b)}" for b in run.path.b], color=TRUTH["color"])
+
+
+def probabilities(scene: Scene, ax: Axes, run: Sweep) -> None:
+    data = run.data
+    panels.probabilities(scene, ax, data.y_test, sigmoid(run.test.z), data.classes, data.y_train.mean())
+
+
+def cases(scene: Scene, ax: Axes, run: Sweep) -> None:
+    """Follow the test rows that the first fit is most and least sure of."""
+    z, f = run.test.z[0], sigmoid(run.test.z)
+    series = [
+        Series("surest 1", f[:, z.argmax()], {"color": CLASSES[1]["color"]}),
+        Series("least sure", f[:, np.abs(z).argmin()], MODEL | {"linewidth": 1.2, "linestyle": ":"}),
+        Series("surest 0", f[:, z.argmin()], {"color": CLASSES[0]["color"], "linestyle": "--"}),
+    ]
+    marks.against_slider(scene, ax, "Three test rows", "probability of class 1", (-0.1, 1.1), *series)
+    yes, unsure, no = (one.values for one in series)
+    scene.heading(ax, [f"surest 1: {p:.2f}, surest 0: {q:.2f}" for p, q in zip(yes, no, strict=True)])
+    scene.heading(ax, [f"least sure: {p:.2f}" for p in unsure])
+
+
+def confidence(data: Choice[Split]) -> Live:
+    """Raw scores closing in on b, and probabilities on the base rate."""
+    return sweep_view("A larger λ makes the model less sure", [raw_scores, probabilities, cases], data)
+
+
+def losses(scene: Scene, ax: Axes, run: Sweep) -> None:
+    series = [
+        Series(name, rows.loss, look, [f"{name} {loss:.3f}" for loss in rows.loss])
+        for name, rows, look in [("train", run.train, TRAIN), ("test", run.test, TEST)]
+    ]
+    marks.against_slider(scene, ax, "Log-loss (lower is better)", "log-loss", (-0.05, 1), *series)
+
+
+def accuracy_and_loss(data: Split) -> Live:
+    """Two scores of the same fits."""
+    return sweep_view("Log-loss sees what accuracy misses", [probabilities, panels.sweep_scores, losses], data)
