@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .diagnosis import borrowed_variables, close, expected, explain, is_reordered, is_right, results, same_shape
+from .diagnosis import borrowed_variables, close, expected, explain, is_right, other_order, results, same_shape
 from .display import Feedback
 from .exercise import Exercise
 from .running import Run, numbers, run
@@ -42,7 +42,7 @@ def judge(exercise: Exercise, function: Callable) -> Feedback:
     headline = f"{name} is not right yet."
     if not wrong:
         return Feedback(headline, ("The values that it returns are right.", *changes))
-    if not accepts(function, len(exercise.parameters)):
+    if not accepts(function, exercise.parameters):
         note = f"Its parameters should be ({', '.join(exercise.parameters)}), in that order. Check your def line."
         return Feedback(headline, (note,))
     notes, shown = find_fault(exercise, function, calls, wrong)
@@ -68,8 +68,10 @@ def find_fault(exercise: Exercise, function: Callable, calls: list[Run], wrong: 
                 return [f"It should return {describe(expected(exercise, call)[0])}, and nothing else."], call
             names = ", ".join(exercise.returns)
             return [f"It should return {len(exercise.returns)} values, each a number or an array: {names}."], call
-    if is_reordered(exercise, calls):
-        return [f"The values come back swapped. The order should be {', '.join(exercise.returns)}."], wrong[0]
+    if order := other_order(exercise, calls):
+        known, unknown = explain(exercise, lambda *case: [function(*case)[i] for i in order])
+        swapped = f"The values come back swapped. The order should be {', '.join(exercise.returns)}."
+        return [swapped, *known, *unknown], wrong[0]
 
     known, unknown = explain(exercise, function)
     for call in wrong:
@@ -95,14 +97,15 @@ def has_blank(call: Run, function: Callable) -> bool:
     return any(value is ... for value in values) or "ellipsis" in str(call.error)
 
 
-def accepts(function: Callable, count: int) -> bool:
+def accepts(function: Callable, parameters: list[str]) -> bool:
+    """Other names will do, but not another number of parameters, nor the exercise's own names in another order."""
     try:
-        inspect.signature(function).bind(*range(count))
+        given = list(inspect.signature(function).bind(*parameters).arguments)
     except TypeError:
         return False
     except ValueError:  # some built-in functions don't say what they take
-        pass
-    return True
+        return True
+    return given == parameters or set(given) != set(parameters)
 
 
 def changed_arguments(exercise: Exercise, calls: list[Run]) -> list[str]:
@@ -123,7 +126,7 @@ def as_bytes(value: Any) -> bytes:
 
 def own_frames(call: Run, function: Callable) -> list[tuple[FrameType, int]]:
     """The steps of a traceback that lie in the learner's notebook, not in a library."""
-    frames = list(traceback.walk_tb(call.error and call.error.__traceback__))[1:]
+    frames = list(traceback.walk_tb(getattr(call.error, "__traceback__", None)))[1:]
     home = getattr(inspect.unwrap(function), "__globals__", frames and frames[0][0].f_globals)
     return [(frame, line) for frame, line in frames if frame.f_globals is home]
 

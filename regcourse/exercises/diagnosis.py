@@ -58,22 +58,25 @@ def borrowed_variables(exercise: Exercise, function: Callable) -> list[str]:
         return any(all(map(cures, exercise.cases, values)) for values in zip(*options, strict=False))
 
     def at_fault(name: str, value: Any) -> bool:
-        if isinstance(value, Real):
-            return name in (*exercise.parameters, "m", "n") or stands_in(name)
-        return isinstance(value, list) or (hasattr(value, "__array__") and not callable(value))
+        if callable(value):
+            return False
+        if name in (*exercise.parameters, "m", "n"):
+            return True
+        return stands_in(name) if isinstance(value, Real) else hasattr(value, "__array__")
 
     return [name for name, value in notebook.read.items() if at_fault(name, value)]
 
 
-def is_reordered(exercise: Exercise, calls: list[Run]) -> bool:
-    """Whether the values come back in another order, to judge by the values themselves or else by their shapes."""
+def other_order(exercise: Exercise, calls: list[Run]) -> tuple[int, ...] | None:
+    """The order that the values come back in, if it is the wrong one. The values tell, or else their shapes do."""
     pairs = [(results(exercise, call), expected(exercise, call)) for call in calls]
     orders = list(itertools.permutations(range(len(exercise.returns))))
 
     def fits(alike: Callable, order: tuple[int, ...]) -> bool:
         return all(alike(got[i], part) for got, right in pairs for i, part in zip(order, right, strict=True))
 
-    return any(not fits(alike, orders[0]) and fits(alike, order) for alike in (close, same_shape) for order in orders)
+    tests = [alike for alike in (close, same_shape) if not fits(alike, orders[0])]
+    return next((order for alike in tests for order in orders if fits(alike, order)), None)
 
 
 def explain(exercise: Exercise, function: Callable) -> tuple[list[str], list[str]]:

@@ -10,6 +10,7 @@ from .penalised import COLUMN
 
 def polynomial_features(x: Vector, degree: int) -> Matrix:
     """One row per value of x, and one column per power: x, x², and so on up to the degree."""
+    x = np.asarray(x, dtype=float)  # high powers of whole numbers would overflow
     return np.column_stack([x**power for power in range(1, degree + 1)])
 
 

@@ -22,7 +22,7 @@ SIGMOID = Exercise(
         Z_FLIPPED: [lambda z: sigmoid(-z)],
         "Brackets are missing. Python reads 1 / 1 + a as (1 / 1) + a.": [lambda z: 1 + np.exp(-z)],
         "A sign is flipped below the line, so it divides by 0 at z = 0.": [lambda z: 1 / (1 - np.exp(-z))],
-        "That is e to the power z, which can pass 1. Is a term missing below the line?": [np.exp],
+        "That is e to the power z, which can pass 1. Is a term missing below the line?": [lambda z: np.exp(z)],
         "It gives only 0s and 1s. A probability should change smoothly with z.": [lambda z: z > 0, lambda z: z >= 0],
     },
 )

@@ -38,7 +38,9 @@ VARIANCE = Exercise(
     variance,
     cases=[(fits,) for fits in FITS],
     mistakes={
-        "It measures from one overall mean. Each point has its own average, taken over the fits.": [np.var],
+        "It measures from one overall mean. Each point has its own average, taken over the fits.": [
+            lambda p: np.var(p)
+        ],
         "It measures how each fit varies from point to point. Which axis runs over the fits?": [
             lambda p: np.mean(np.var(p, axis=1))
         ],
@@ -66,7 +68,7 @@ def noisy_folds(seed: int) -> Case:
     """Errors that dip somewhere along the grid. There are many λs, so that two rules seldom agree by luck."""
     lams = np.array([0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100])
     dip = np.abs(np.arange(len(lams)) - seed % 7) / 9
-    return lams, 4 + dip + made_up(seed, 3 + seed % 3, len(lams)) / 2.1
+    return lams, np.round(4 + dip + made_up(seed, 3 + seed % 3, len(lams)) / 2, 3)
 
 
 FOLDS: list[Case] = [

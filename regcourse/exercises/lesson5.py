@@ -75,14 +75,6 @@ ELASTIC_NET_PENALTY = Exercise(
         (made_up(0, 6), 40.0, 0.9, 11),
     ],
     mistakes={
-        "The mix is the wrong way round. Which penalty should be left at l1_ratio = 1?": [
-            lambda w, lam, r, m: elastic_net_penalty(w, lam, 1 - r, m)
-        ],
-        "One part is there in full at every l1_ratio. Do the two shares add up to 1?": [
-            lambda w, lam, r, m: lasso(w, lam, m) + ridge(w, lam, m),
-            lambda w, lam, r, m: r * lasso(w, lam, m) + ridge(w, lam, m),
-            lambda w, lam, r, m: lasso(w, lam, m) + (1 - r) * ridge(w, lam, m),
-        ],
         **each(
             {f"Look at the L1 part. {note}": f for note, f in (penalty_mistakes(lasso) | LASSO_MISTAKES).items()},
             lambda f, w, lam, r, m: r * f(w, lam, m) + (1 - r) * ridge(w, lam, m),
@@ -91,6 +83,14 @@ ELASTIC_NET_PENALTY = Exercise(
             {f"Look at the L2 part. {note}": f for note, f in (penalty_mistakes(ridge) | RIDGE_MISTAKES).items()},
             lambda f, w, lam, r, m: r * lasso(w, lam, m) + (1 - r) * f(w, lam, m),
         ),
+        "The mix is the wrong way round. Which penalty should be left at l1_ratio = 1?": [
+            lambda w, lam, r, m: elastic_net_penalty(w, lam, 1 - r, m)
+        ],
+        "One part is there in full at every l1_ratio. Do the two shares add up to 1?": [
+            lambda w, lam, r, m: lasso(w, lam, m) + ridge(w, lam, m),
+            lambda w, lam, r, m: r * lasso(w, lam, m) + ridge(w, lam, m),
+            lambda w, lam, r, m: lasso(w, lam, m) + (1 - r) * ridge(w, lam, m),
+        ],
     },
     terms={
         "It is off at l1_ratio = 1, where only the L1 part should be left.": lambda f, w, lam, r, m: f(w, lam, 1.0, m),

@@ -30,7 +30,7 @@ FILL_GAPS = Exercise(
     ],
     returns=("train", "test"),
     mistakes={
-        "The gaps are still there. Nothing is == NaN, not even NaN, and the plain median of values with a gap is NaN.": [
+        "The gaps are still there. Nothing is == NaN, not even NaN, and np.median gives NaN if it meets one.": [
             lambda train, test: (train, test),
             filled_with(lambda own, train, test: np.median(train)),
         ],

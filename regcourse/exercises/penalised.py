@@ -20,7 +20,7 @@ NO_SIGMOID = "It uses the raw score z where it needs a probability. Did z go thr
 def cases(task: str) -> list[Case]:
     """Problems with m ≠ n, weights of both signs and b ≠ 0, each at λ = 0 and at another λ."""
     problems: list[Case] = [
-        ([[1, 2], [3, -1], [0, 1]], [2, -1, 4], [0.5, -1], 1.5, 3.0),
+        ([[1, 2], [3, 1], [0, -1]], [2, -2, 0.5], [0.5, -1], 1.5, 3.0),
         ([[1], [-2], [0.5], [3]], [1, -3, -0.5, 2], [-0.7], -0.4, 0.6),
         # Every z is between 0 and 1 here, so a log-loss with no sigmoid gives a number to recognise.
         (made_up(0, 5, 3), [0.3, -0.2, 0.9, -0.4, 0.6], [0.08, -0.1, 0.05], 0.5, 7.0),
@@ -102,6 +102,9 @@ def penalty_mistakes(penalty: Callable) -> Mistakes:
         "The penalty is m times too large. Is it not divided by m, or added once per example inside a loop?": [
             lambda w, lam, m: penalty(w, lam, 1)
         ],
+        "The penalty is 2m times too large. Compare what it is divided by with the formula.": [
+            lambda w, lam, m: penalty(w, 2 * lam, 1)
+        ],
         "The penalty is multiplied by m, not divided. Python reads lam / 2 * m as (lam / 2) * m.": [
             lambda w, lam, m: penalty(w, lam, 1 / m),
             lambda w, lam, m: penalty(w, lam / 2, 1 / m),
@@ -141,6 +144,7 @@ RIDGE_MISTAKES: Mistakes = {
         lambda w, lam, m: lam / (2 * m) * np.sum(np.abs(w)),
         lambda w, lam, m: lam / (2 * m) * np.linalg.norm(w),
         lambda w, lam, m: lam / m * np.sum(w),
+        lambda w, lam, m: lam / m * np.sum(np.abs(w)),
     ],
     "The L2 penalty is the square of the sum, so weights of opposite sign cancel. Which comes first, square or sum?": [
         lambda w, lam, m: ridge(np.sum(w), lam, m)
@@ -231,7 +235,7 @@ def gradient_exercise(solution: Callable, task: str, predict: Callable, wrong_er
 
     def crossed(table: Callable, X: Matrix, y: Vector, w: Vector, b: float, lam: float) -> tuple:
         errors = predict(X @ w + b)[:, None] - y
-        return table(X.T, errors) / len(y), errors.sum() / len(y)
+        return (table(X.T, errors).T + lam * w).T / len(y), errors.sum() / len(y)
 
     tables: list[Callable] = [np.matmul, lambda a, e: a @ e.T, lambda a, e: a @ e.sum(0), lambda a, e: a @ e.sum(1)]
     mistakes = each(combined(rows, pull, wrong_data, wrong_pull), lambda f, *case: split(f(*case)))

@@ -3,7 +3,7 @@
 import contextlib
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -33,7 +33,8 @@ def run(function: Callable, case: Case) -> Run:
         np.errstate(all="ignore"),
     ):
         try:
-            call.value = function(*call.after)
+            value = function(*call.after)
+            call.value = tuple(value) if isinstance(value, Iterator) else value
         except (Exception, SystemExit) as error:
             call.error = error
     call.printed = page.getvalue()
