@@ -1,0 +1,89 @@
+"""Linear regression. The data term is itself a quadratic bowl."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..inputs import Matrix, Vector
+from .columns import EPS, Columns, principal_axes
+from .quadratic import Bowl, lowest_point, unbalanced
+
+
+def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Matrix, Vector, Matrix, NDArray[np.bool_]]:
+    """For falling lams: the weights, the intercepts for centred X, the data's slopes, and `separable`."""
+    W = np.empty((len(lams), len(columns.length)))
+    bowl = Bowl(columns.X if columns.is_wide else columns.gram)
+    sparse = lams * l1_ratio > 0
+    if sparse.any():
+        W[sparse] = sparse_path(columns, lams[sparse], l1_ratio)
+    if not sparse.all():
+        W[~sparse] = ridge_path(columns, lams[~sparse])
+    return W, np.full(len(lams), columns.y_mean), bowl.times(W) - columns.Xty, np.zeros(len(lams), bool)
+
+
+def ridge_path(columns: Columns, lams: Vector) -> Matrix:
+    """Along each principal axis of X, ridge only turns 1/s² into 1/(s² + λ). So one SVD serves every λ."""
+    if columns.X.size > 2000 and columns.units_are_alike and lams[-1] >= 0:
+        # The Gram matrix gives s² sooner than an SVD, but loses any that is tiny beside the largest.
+        squares, axes = np.linalg.eigh(columns.gram)
+        if squares[0] + lams[-1] > 1e-10 * squares[-1]:
+            if columns.is_wide:
+                return (columns.y_centred @ axes / (squares + lams[:, None])) @ axes.T @ columns.X
+            return (columns.Xty @ axes / (squares + lams[:, None])) @ axes.T * ~columns.constant
+
+    s, Vt, Uty = principal_axes(columns)
+    smallest = s.min() ** 2 if len(s) == len(columns.length) else 0.0
+    if lams[-1] < 0 and lams[-1] <= -smallest:
+        raise ValueError(
+            f"The cost has no minimum at the negative λ = {lams[-1]:g}: larger weights lower it without end. "
+            + (
+                f"Keep λ above −s² = {-smallest:.6g}, where s is the smallest singular value of centred X."
+                if smallest
+                else "The smallest singular value of centred X is 0, so use a λ of 0 or more."
+            )
+        )
+    return (s * Uty / (s**2 + lams[:, None])) @ Vt
+
+
+def sparse_path(columns: Columns, lams: Vector, l1_ratio: float) -> Matrix:
+    """The lasso and elastic net, for falling lams above 0."""
+    length = columns.length
+    bowl = Bowl(columns.X / length if columns.is_wide else columns.gram / np.outer(length, length))
+    pull = columns.Xty / length
+    l1, l2 = np.outer(lams, l1_ratio / length), np.outer(lams, (1 - l1_ratio) / length**2)
+    tolerance = 1e-13 * columns.first_slope
+
+    W = np.zeros((len(lams), len(length)))
+    i = np.count_nonzero(lams * l1_ratio >= np.abs(columns.Xty).max())  # these leave every weight at 0
+    unchanged = 0
+    while i < len(lams):
+        w = next_guess(W[:i], lams[: i + 1])
+        W[i] = lowest_point(bowl, w, bowl.times(w) - pull, l1[i], l2[i], tolerance)
+        unchanged = unchanged + 1 if (np.sign(W[i]) == np.sign(W[i - 1])).all() else 0
+        i += 1
+        # Signs that have held for a while may hold for long. The more weights are active, the more it costs to try.
+        if i < len(lams) and unchanged > np.count_nonzero(W[i - 1]) // 32:
+            W[i:] = with_signs(bowl, pull, np.sign(W[i - 1]), lams[i:], l1_ratio, length)
+            excess = unbalanced(bowl.times(W[i:]) - pull + l2[i:] * W[i:], np.sign(W[i:]), l1[i:])
+            allowed = tolerance + EPS * np.abs(W[i:]).sum(axis=1)
+            i, unchanged = i + np.logical_and.accumulate(excess.max(axis=1) <= allowed).sum(), 0
+    return W / length
+
+
+def next_guess(W: Matrix, lams: Vector) -> Vector:
+    """Carry the last two fits on in a straight line to the last λ, stopping any weight that would change sign."""
+    if len(W) < 2:
+        return W[-1] if len(W) else np.zeros(W.shape[1])
+    guess = W[-1] + min(1, (lams[-1] - lams[-2]) / (lams[-2] - lams[-3])) * (W[-1] - W[-2])
+    return guess * (guess * W[-1] > 0)
+
+
+def with_signs(bowl: Bowl, pull: Vector, sign: Vector, lams: Vector, l1_ratio: float, length: Vector) -> Matrix:
+    """What the fits for all of lams would be if they had these signs. With the signs fixed, it is a ridge path."""
+    active = sign.nonzero()[0]
+    size = length[active]
+    squares, axes = np.linalg.eigh(bowl.block(active) * size * size[:, None])
+    squares = np.maximum(squares, EPS * squares.max(initial=0))
+    l1, l2 = lams[:, None] * l1_ratio, lams[:, None] * (1 - l1_ratio)
+    W = np.zeros((len(lams), len(sign)))
+    W[:, active] = ((pull[active] * size - l1 * sign[active]) @ axes / (squares + l2)) @ axes.T * size
+    return W

@@ -1,0 +1,113 @@
+"""The lowest point of a quadratic bowl plus the penalty. Both tasks come down to this.
+
+The callers scale each column to length 1, so l1 and l2, the strengths of the penalty, hold one number per weight.
+"""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..inputs import Matrix, Vector
+
+Indices = NDArray[np.intp]
+
+
+class Bowl:
+    """The curvature H = AᵀA of a data term. It is given as H, or as A where H would be the larger."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self.is_wide = matrix.shape[1] > matrix.shape[0]
+
+    @classmethod
+    def of(cls, A: Matrix) -> "Bowl":
+        return cls(A if A.shape[1] > A.shape[0] else A.T @ A)
+
+    def times(self, w: Vector | Matrix) -> Vector | Matrix:
+        """H times w, or times each row of w."""
+        return (w @ self.matrix.T) @ self.matrix if self.is_wide else w @ self.matrix
+
+    def block(self, active: Indices) -> Matrix:
+        """A copy of H for these weights only."""
+        part = self.matrix.take(active, axis=1)
+        return part.T @ part if self.is_wide else part.take(active, axis=0)
+
+    def solve(self, active: Indices, l2: Vector, slope: Vector) -> Vector:
+        """(H + diag(l2))⁻¹ slope, for the active weights.
+
+        A trace is added to the diagonal. Where columns repeat one another, the step along the flat direction
+        is then long but finite, and the caller cuts it short where a weight reaches 0.
+        """
+        if self.is_wide and len(active) > len(self.matrix) and l2.any():
+            # Woodbury's identity swaps the large system for one with an equation per row of A.
+            A = self.matrix.take(active, axis=1)
+            root = np.sqrt(l2 + 1e-11 * np.einsum("ij,ij->j", A, A) + 1e-100)
+            A, slope = A / root, slope / root
+            return (slope - np.linalg.solve(A @ A.T + np.eye(len(A)), A @ slope) @ A) / root
+        H = self.block(active)
+        diagonal = H.reshape(-1)[:: len(H) + 1]
+        diagonal += l2 + 1e-14 * diagonal + 1e-100
+        return np.linalg.solve(H, slope)
+
+
+def unbalanced(slope: Vector | Matrix, sign: Vector | Matrix, l1: Vector | Matrix) -> Vector | Matrix:
+    """How much of each slope the L1 penalty fails to cancel. At a minimum, no entry is above 0.
+
+    The slope of l1 |w| is l1 times the sign of w. At w = 0 it has a corner, which cancels anything up to l1.
+    """
+    return np.abs(slope + l1 * sign) - l1 * (sign == 0)
+
+
+def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, tolerance: float) -> Vector:
+    """Minimise slope·d + ½ dᵀHd + Σ l1 |w + d| + ½ Σ l2 (w + d)² over d, and return w + d.
+
+    Once the sign of each weight is fixed, |w| is a straight line, and one linear solve finds the bottom.
+    So the search is over signs. A weight joins the active set when its slope is steeper than l1,
+    and leaves it, at exactly 0, when it would change sign.
+    """
+    w, sign, slope = w.copy(), np.sign(w), slope + l2 * w
+    visits: Counter[bytes] = Counter()
+    room = 4
+    for _ in range(100 + 10 * len(w)):
+        excess = unbalanced(slope, sign, l1)
+        visits[pattern := sign.tobytes()] += 1
+        # Every round lowers the cost, so only rounding errors can keep bringing the same signs back.
+        if excess.max(initial=0) <= tolerance or visits[pattern] > 3:
+            break
+        joining = steepest(excess, sign, tolerance, room)
+        sign[joining] = -np.sign(slope[joining])
+        room = min(2 * room, len(bowl.matrix))
+
+        while (active := sign.nonzero()[0]).size:
+            here, side = w[active], sign[active]
+            step = -bowl.solve(active, l2[active], slope[active] + l1[active] * side)
+            crossing = (here + step) * side < 0
+            blocked = crossing.any()
+            if blocked and (turned_back := crossing & (here == 0)).any():
+                sign[active[turned_back]] = 0
+                room = max(1, room // 2)
+                continue
+            before = w.copy()
+            w[active] = first_zero(here, step, crossing) if blocked else here + step
+            slope += bowl.times(w - before) + l2 * (w - before)
+            sign = np.sign(w)
+            if not blocked:
+                break
+    return w
+
+
+def steepest(excess: Vector, sign: Vector, tolerance: float, room: int) -> Indices:
+    """Up to `room` zero weights that most want to move. Of identical columns, only the first is offered."""
+    keen = (excess > tolerance).nonzero()[0]
+    if sign[keen].all():
+        return keen[:0]
+    _, firsts = np.unique((excess[keen] / excess.max()).astype(np.float32), return_index=True)
+    keen = keen[firsts]
+    return keen[sign[keen] == 0][-room:]
+
+
+def first_zero(w: Vector, step: Vector, crossing: NDArray[np.bool_]) -> Vector:
+    """Go along the step until the first weight reaches 0."""
+    share = np.divide(-w, step, out=np.ones(len(w)), where=crossing)
+    return np.where(crossing & (share == share.min()), 0, w + share.min() * step)
