@@ -111,6 +111,8 @@ def write_page(notebook: NotebookNode, path: Path, download: str = "") -> None:
     exporter = HTMLExporter(
         template_file=str(HERE / "site.html.j2"), exclude_input_prompt=True, exclude_output_prompt=True, **SCRIPTS
     )
+    # nbconvert's own escape misses "<!--", which in a figure's title would stop every slider on the page.
+    exporter.register_filter("escape_html_script", lambda text: re.sub("<(?=[/!])", r"\\u003c", text))
     notebook.metadata.title = opening(notebook)[0]
     resources = {"anywidget_url": ANYWIDGET, "download": download, "is_index": path.stem == "index"}
     page, _ = exporter.from_notebook_node(notebook, resources)
