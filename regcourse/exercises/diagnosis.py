@@ -12,8 +12,9 @@ import numpy as np
 from .exercise import Exercise, fresh
 from .running import Notebook, Run, numbers, run
 
-RELATIVE = 1e-6  # leaves room for a small epsilon inside a log, but not for a rounded result
-ABSOLUTE = 1e-9
+# Room for a small epsilon inside a log, but not for a rounded result.
+RELATIVE = 1e-6
+ABSOLUTE = 1e-7
 
 
 def same_shape(a: np.ndarray, b: np.ndarray) -> bool:

@@ -17,7 +17,7 @@ Z_FLIPPED = "The sign of z is flipped, so a large z gives a probability near 0. 
 
 SIGMOID = Exercise(
     sigmoid,
-    cases=[([-1, 0, 2],), ([0.3, -4.5, 7, -12, 30, -30],)],
+    cases=[([-1, 0, 2],), ([0.5, 3],), ([0.3, -4.5, 7, -12, 30, -30],)],
     mistakes={
         Z_FLIPPED: [lambda z: sigmoid(-z)],
         "Brackets are missing. Python reads 1 / 1 + a as (1 / 1) + a.": [lambda z: 1 + np.exp(-z)],
