@@ -12,6 +12,7 @@ from ..selection import best_lambda, one_se_lambda
 from ..split import Split
 from ..style import BIAS, GUIDE, MODEL, TEST, TRAIN, TRUTH, VALIDATION, VARIANCE
 from . import marks, panels
+from .common import Choice
 from .marks import Series
 
 SHOWN_FITS = 15
@@ -55,16 +56,16 @@ def many_fits(rows: int = 15, degree: int = 12, samples: int = 100) -> Live:
     return Live(draw)
 
 
-def learning_curves(degree: int = 12, sizes: Sequence[int] = (15, 30, 60, 120, 240, 480), samples: int = 9) -> Live:
+def learning_curves(degree: Choice[int] = 12, sizes: Sequence[int] = (15, 30, 60, 120, 240, 480), samples: int = 9) -> Live:
     """Training and test error against the number of training rows: the median over several samples of the wave."""
 
-    def draw() -> Scene:
+    def draw(degree: int) -> Scene:
         lams = lambda_grid(1e-5, 1e6, 44)
         runs = [[sweep(wave(rows, degree, seed), lams) for seed in range(samples)] for rows in sizes]
         train, test = np.median([[(r.train.loss**2, r.test.loss**2) for r in row] for row in runs], axis=1).T.swapaxes(
             0, 1
         )
-        scene = Scene("More rows close the gap between train and test", lams, 2, results=(train, test))
+        scene = Scene("More rows close a gap between train and test, if there is one", lams, 2, results=(train, test))
         left, right = scene.axes
 
         x = np.log2(sizes)
@@ -86,7 +87,7 @@ def learning_curves(degree: int = 12, sizes: Sequence[int] = (15, 30, 60, 120, 2
         marks.against_slider(scene, right, "Test error", "mean squared error", (-0.03, 0.75), *series)
         return scene
 
-    return Live(draw)
+    return Live(draw, degree=degree)
 
 
 def cross_validation(data: Split, k: int = 5) -> Live:
