@@ -261,6 +261,7 @@ def test_original_weights_make_the_same_predictions():
     np.testing.assert_allclose(X @ new_w + new_b, scaler.transform(X) @ w + 0.7)
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")  # from scikit-learn 1.10, where it still works
 def test_sklearn_settings_minimise_our_costs():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(30, 3))
