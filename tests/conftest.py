@@ -1,6 +1,8 @@
+import os
 from pathlib import Path
 
 import pytest
+from browser import CHROMIUM, chromium
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -14,3 +16,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public test files are not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        assert not os.environ.get("CI"), "CI must have Chromium on PATH"
+        pytest.skip("Chromium is not on PATH")
+    with chromium() as browser:
+        yield browser
