@@ -1,6 +1,6 @@
 """choose_lambda beside GridSearchCV over the same pipeline, grid and folds: python benchmarks/tables.py [ROWS ...]
 
-Each measurement has a process of its own, so that its peak memory is its own. Linux and macOS only.
+Each run of choose_lambda has a process of its own, so that its peak memory is its own. Linux and macOS only.
 """
 
 import argparse
@@ -46,7 +46,7 @@ def ours(rows: int, task: str) -> tuple[float, float, float, list[float]]:
 
 
 def grid_search(rows: int, task: str, lams: list[float]) -> tuple[float, float]:
-    """scikit-learn's default solvers and tolerances. Planning is not timed, though it is for choose_lambda."""
+    """scikit-learn's default solvers and tolerances, on every core. Reading and planning are not timed here."""
     plan = make_plan(made_table(rows, task), "y")
     if task == "linear":
         model, grid, scoring = Ridge(), {"model__alpha": lams}, "neg_mean_squared_error"
@@ -55,7 +55,7 @@ def grid_search(rows: int, task: str, lams: list[float]) -> tuple[float, float]:
         grid = {"model__C": [1 / lam if lam else np.inf for lam in lams]}
     pipeline = Pipeline([*preparation(plan.columns).steps, ("model", model)])
     start = time.perf_counter()
-    found = GridSearchCV(pipeline, grid, scoring=scoring, cv=plan.folds).fit(plan.train, plan.y_train)
+    found = GridSearchCV(pipeline, grid, scoring=scoring, cv=plan.folds, n_jobs=-1).fit(plan.train, plan.y_train)
     return time.perf_counter() - start, found.best_estimator_.score(plan.test, plan.y_test)
 
 
@@ -70,15 +70,16 @@ def main() -> None:
     sizes = parser.parse_args().rows
     print("| task | rows × 50 columns | `choose_lambda` | peak memory | `GridSearchCV` | speed-up | test scores |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for task in ("linear", "logistic"):
-        for rows in sizes:
-            seconds, peak, score, lams = alone(ours, rows, task)
-            their_seconds, their_score = alone(grid_search, rows, task, lams)
-            print(
-                f"| {task} | {rows:,} | {seconds:.1f} s | {peak:.0f} MB | {their_seconds:.1f} s "
-                f"| {their_seconds / seconds:.1f}x | {score:.4f}, {their_score:.4f} |",
-                flush=True,
-            )
+    cases = [(rows, task) for task in ("linear", "logistic") for rows in sizes]
+    # These all come first, as a new process starts with its parent's peak memory.
+    results = [alone(ours, *case) for case in cases]
+    for (rows, task), (seconds, peak, score, lams) in zip(cases, results, strict=True):
+        their_seconds, their_score = grid_search(rows, task, lams)
+        print(
+            f"| {task} | {rows:,} | {seconds:.1f} s | {peak:.0f} MB | {their_seconds:.1f} s "
+            f"| {their_seconds / seconds:.1f}x | {score:.4f}, {their_score:.4f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

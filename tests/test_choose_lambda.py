@@ -146,6 +146,22 @@ def test_a_wide_table_finds_its_few_real_columns():
     assert len(str(choice)) < 2500
 
 
+def test_the_lasso_code_copes_with_columns_that_nearly_repeat():
+    choice = choose_lambda(DATA / "meat_spectra.csv", "fat", 1)
+    pasted = {}
+    exec(choice.code, pasted)
+    np.testing.assert_allclose(
+        pasted["model"].predict(pasted["X"]), choice.to_sklearn().predict(pasted["X"]), atol=0.05
+    )
+
+
+def test_the_code_reproduces_a_model_with_no_weights_left():
+    table = pd.DataFrame({"x": [0, 1] * 50, "y": [0] * 70 + [1] * 30})
+    choice = choose_lambda(table, "y", 1)
+    assert not choice.weights.any() and "no better than the baseline" in words(choice)
+    assert_code_reproduces(choice, table)
+
+
 def test_separable_classes_never_get_lambda_zero():
     table = noise("logistic", 100, 2, 0)
     table["x0"] += 20 * table.y
@@ -323,9 +339,22 @@ def test_hostile_text_stays_text(text):
     table[target] += f"{text}."
     choice = choose_lambda(table, target)
     page = choice._repr_html_()
-    assert set(re.findall(r"<(\w+)", page)) <= set(
-        "div p b table thead tbody tr th td ul li details summary pre".split()
-    )
+    assert set(re.findall(r"<(\w+)", page)) <= {
+        "div",
+        "p",
+        "b",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "ul",
+        "li",
+        "details",
+        "summary",
+        "pre",
+    }
     assert html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]) == choice.code
     assert_code_reproduces(choice, table)
 
@@ -349,6 +378,8 @@ def test_hostile_text_stays_text(text):
         (made(), {"task": "ridge"}, "task must be"),
         (made(), {"l1_ratio": 2}, "l1_ratio must be"),
         (made()[["y"]].assign(n=range(120)), {}, "No column is left.*'n': an id"),
+        (pd.DataFrame(), {}, "empty"),
+        (pd.DataFrame(np.zeros((200_001, 2))), {}, "too large: 200,001 rows"),
         (np.zeros((30, 3)), {}, "path or a pandas DataFrame"),
     ],
 )

@@ -6,14 +6,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression
+from sklearn.base import clone
+from sklearn.linear_model import LassoLars, LinearRegression
 from sklearn.pipeline import Pipeline
 
-from ..convert import sklearn_model
+from ..convert import sklearn_model, sklearn_params
 from .pasting import write_code
 from .planning import Plan, Table, make_plan
 from .report import as_html, as_text, summarise
 from .searching import Search, score_and_loss, search
+
+
+def stock_model(plan: Plan, found: Search) -> Any:
+    """The unfitted scikit-learn model that arrives at the chosen weights."""
+    m, l1_ratio, kept = len(plan.train), found.path.l1_ratio, found.path.w[found.best] != 0
+    if found.task == "linear" and found.lam == 0:
+        # A text column's 0/1 columns add up to 1, and Ridge(alpha=0) then gives weights made of rounding error.
+        return LinearRegression(tol=1e-10)
+    if found.task == "linear" and l1_ratio == 1 and kept.any():
+        X = found.prepare.transform(plan.train)[:, kept]
+        if np.linalg.cond(X) > 200:  # on columns this alike, Lasso is still far off after a million passes
+            return LassoLars(**sklearn_params(found.lam, m, "linear", 1), max_iter=100_000)
+    if found.task == "logistic" and not kept.any():
+        # saga stops as soon as every weight is 0, before it has fitted b. A huge ridge penalty is the same model.
+        return sklearn_model(1e12, m, "logistic")
+    return sklearn_model(found.lam, m, found.task, l1_ratio)
 
 
 class Choice:
@@ -24,7 +41,8 @@ class Choice:
         self.task, self.lam, self.labels = found.task, found.lam, found.labels
         self.left_out = plan.columns.left_out
         self.weights = pd.Series(found.path.w[found.best], found.names, name="weight per standard deviation")
-        self.code = write_code(plan, self._unfitted_model())
+        self._model = stock_model(plan, found)
+        self.code = write_code(plan, self._model)
 
         # The one time that the test rows are scored: by the chosen model, by λ = 0, and by no model.
         X, mean = found.prepare.transform(plan.test[plan.columns.used]), plan.y_train.mean()
@@ -34,16 +52,10 @@ class Choice:
         self.test_score, self.unregularized_score, self.baseline_score = scores.tolist()
         self._report = summarise(plan, found, z)
 
-    def _unfitted_model(self) -> Any:
-        if self.task == "linear" and self.lam == 0:
-            # A text column's 0/1 columns add up to 1, and Ridge(alpha=0) then gives weights made of rounding error.
-            return LinearRegression(tol=1e-10)
-        return sklearn_model(self.lam, len(self.plan.train), self.task, self.search.path.l1_ratio)
-
     def to_sklearn(self) -> Pipeline:
         """A fitted pipeline that predicts the target from the table's other columns."""
         # The minimum is known already, and scikit-learn can take minutes to find it again, so we hand it over.
-        model, path, best = self._unfitted_model(), self.search.path, self.search.best
+        model, path, best = clone(self._model), self.search.path, self.search.best
         model.coef_, model.intercept_, model.n_features_in_ = path.w[best].copy(), path.b[best], len(self.weights)
         if self.labels:
             model.classes_ = np.unique(self.plan.target.values)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from .limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .reading import load
 from .target import Target, read_target
 
-Table = str | PathLike[str] | pd.DataFrame
+Table: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 MIN_ROWS = 20
 TEST_SHARE = 0.2
@@ -43,9 +43,9 @@ class Plan:
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise ValueError(
-            f"The table is too large: {rows:,} rows by {columns:,} columns, with text encoded. The limits are "
-            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells. "
-            "Take a sample of the rows, or name some columns in leave_out=[...]."
+            f"The table is too large: {rows:,} rows by {columns:,} columns to learn from. The limits are "
+            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells, where a text column counts once "
+            "for each of its values. Take a sample of the rows, or drop some columns."
         )
 
 
@@ -78,6 +78,9 @@ def make_plan(
 ) -> Plan:
     """Read and check the table, set the test rows aside, and sort the columns by the training rows alone."""
     if isinstance(table, pd.DataFrame):
+        if table.empty:
+            raise ValueError("The table is empty. Check the step that made it.")
+        check_size(len(table), table.shape[1] - 1)  # before cleaning, which takes a while
         source, frame, table = None, table, cleaned(table)
         changed = changed_columns(frame, table)
     elif isinstance(table, str | PathLike):

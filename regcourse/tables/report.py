@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from ..inputs import Matrix, Vector
+from ..inputs import Matrix
 from .columns import MAX_CATEGORIES, listing, near_copies
 from .planning import Plan
 from .searching import Search, row_losses, score_and_loss
@@ -23,40 +23,41 @@ class Report:
     details: list[str]
 
 
-def gain(losses: Vector, rival: Vector) -> str:
-    """Is a model better than its rival, row for row? "none", "unsure" (within two standard errors) or "clear"."""
-    saved = rival - losses
-    if saved.mean() <= WORTHWHILE * rival.mean():
+def gain(folds: Matrix, test: Matrix, rival: int) -> str:
+    """Does model 0 beat its rival? Each matrix holds a row of losses per model, for rows it was not trained on."""
+    on_folds, on_test = (losses[0].mean() < (1 - WORTHWHILE) * losses[rival].mean() for losses in (folds, test))
+    if not on_test:
         return "none"
-    return "clear" if saved.mean() > 2 * saved.std(ddof=1) / np.sqrt(len(saved)) else "unsure"
+    # The folds chose λ, so they cannot vouch for it alone. Once the test rows agree, both tell us how sure to be.
+    saved = np.concatenate([folds[rival] - folds[0], test[rival] - test[0]])
+    return "clear" if on_folds and saved.mean() > 2 * saved.std(ddof=1) / np.sqrt(len(saved)) else "unsure"
 
 
 def verdicts(plan: Plan, found: Search, z: Matrix) -> list[str]:
     """The chosen model against λ = 0 and against the baseline."""
-    chosen, unregularized, baseline = row_losses(found.task, plan.y_test, z)
+    held_out = np.vstack([found.held_out, np.full(len(plan.train), z[2, 0])])
+    folds, test = row_losses(found.task, plan.y_train, held_out), row_losses(found.task, plan.y_test, z)
     scores, _ = score_and_loss(found.task, plan.y_test, z)
-    loss, luck = "log-loss" if found.labels else "error", f"with {len(chosen):,} test rows that could be luck"
-    versus_zero = gain(chosen, unregularized)
-    cv_losses = found.cv_loss if found.labels else found.cv_loss**2
+    loss, versus_zero = "log-loss" if found.labels else "error", gain(folds, test, 1)
     if found.lam == 0:
         said = ["Regularizing gained nothing: cross-validation did best with none, at λ = 0."]
     elif versus_zero == "none":
         said = [f"Regularizing gained nothing: on the test rows, λ = 0 has about the same {loss}, or less."]
-    elif cv_losses[found.best] >= (1 - WORTHWHILE) * cv_losses[0]:
-        said = [f"Regularizing gained nothing in cross-validation. It has a lower test {loss} than λ = 0, but {luck}."]
+    elif folds[0].mean() >= (1 - WORTHWHILE) * folds[1].mean():
+        said = ["Regularizing gained nothing to speak of in cross-validation, so its test lead may be luck."]
     elif found.labels and scores[0] <= scores[1]:
-        sure = "" if versus_zero == "clear" else f", though {luck}"
+        sure = "" if versus_zero == "clear" else ", though that could be luck"
         said = [f"Regularizing gained nothing in accuracy. It did give better probabilities (a lower log-loss){sure}."]
     elif versus_zero == "clear":
-        said = [f"Regularizing helped: the test {loss} is clearly lower than at λ = 0."]
+        said = [f"Regularizing helped: the {loss} is lower than at λ = 0, in cross-validation and on the test rows."]
     else:
-        said = [f"Regularizing may have helped: the test {loss} is lower than at λ = 0, but {luck}."]
+        said = [f"Regularizing may have helped: the {loss} is lower than at λ = 0, but that could be luck."]
 
-    versus_baseline = gain(chosen, baseline)
+    versus_baseline = gain(folds, test, 2)
     if versus_baseline == "none":
         said.append("The model is no better than the baseline: it found little or nothing of use in these columns.")
     elif versus_baseline == "unsure":
-        said.append(f"The model has a lower {loss} than the baseline, but {luck}.")
+        said.append(f"The model has a lower test {loss} than the baseline, but that could be luck.")
     return said
 
 
@@ -70,11 +71,13 @@ def cautions(plan: Plan, found: Search) -> list[str]:
         )
     if found.path.separable[0]:
         said.append(
-            "The training classes are separable, wholly or in part (a rare text value seen in only one class is enough). "
+            "The training classes are separable, wholly or in part (a text value seen in one class only is enough). "
             "So at λ = 0 the cost has no minimum, and its scores are from where the solver stopped."
         )
     if found.lam > 0 and found.lam == found.lams[1]:
         said.append("The chosen λ is the smallest tried above 0, so this table needs next to no penalty.")
+    if found.lam == found.lams[-1]:
+        said.append("The chosen λ is the largest tried. The model is flat there, so a larger one would change nothing.")
     if found.labels and (rare := min(plan.y_train.mean(), 1 - plan.y_train.mean())) < 0.1:
         said.append(f"One class is rare ({rare:.1%} of the rows), so even no model is accurate. Judge by log-loss.")
     if not found.labels and (count := plan.target.values.nunique()) <= 10:

@@ -35,6 +35,7 @@ class Search:
     train_loss: Vector
     cv_score: Vector
     cv_loss: Vector
+    held_out: Matrix  # every training row's out-of-fold raw score, at the chosen λ and at λ = 0
     y_shown: Vector
     predictions_shown: Matrix  # values or probabilities, each from the fold that did not train on that row
 
@@ -110,6 +111,7 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
         train_loss=train_loss,
         cv_score=cv_score,
         cv_loss=cv_loss,
+        held_out=z[[np.searchsorted(lams, lam), 0]],
         y_shown=y[:ROWS_SHOWN],
         predictions_shown=sigmoid(shown) if task == "logistic" else shown.copy(),
     )
