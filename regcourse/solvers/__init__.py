@@ -1,16 +1,14 @@
 """Exact fits, for one λ or for many. docs/solvers.md describes the method."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..inputs import Matrix, Vector, as_data, as_l1_ratio, as_number, as_vector
+from ..inputs import Vector, as_data, as_l1_ratio, as_number, as_vector
 from ..models import Fit, Path
 from .columns import LARGEST, Columns
 from .linear import linear_path
 from .logistic import logistic_path
-from .quadratic import unbalanced
-
-TOLERANCE = 1e-6
+from .solution import is_minimum
 
 
 def fit(X: ArrayLike, y: ArrayLike, lam: float, task: str = "linear", l1_ratio: float = 0.0) -> Fit:
@@ -30,12 +28,12 @@ def fit_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike, task: str = "linear", 
 
     # The solvers go from the largest λ down, as each fit is a good place to start the next.
     falling = np.unique(lams)[::-1]
-    solve = linear_path if task == "linear" else logistic_path
-    W, b, slopes, separable = solve(columns, falling, l1_ratio)
-    converged = is_minimum(columns, W, slopes, falling, l1_ratio) & ~separable
+    solution = (linear_path if task == "linear" else logistic_path)(columns, falling, l1_ratio)
+    converged = is_minimum(solution, columns, falling, l1_ratio)
+    b = solution.b - solution.W @ columns.mean
 
     order = np.searchsorted(-falling, -lams)
-    return Path(task, lams, l1_ratio, W[order], (b - W @ columns.mean)[order], converged[order], separable[order])
+    return Path(task, lams, l1_ratio, solution.W[order], b[order], converged[order], solution.separable[order])
 
 
 def check_solvable(y: Vector, lams: Vector, task: str, l1_ratio: float) -> None:
@@ -49,10 +47,3 @@ def check_solvable(y: Vector, lams: Vector, task: str, l1_ratio: float) -> None:
         raise ValueError(f"The logistic cost has no minimum at a negative λ ({lams.min():g}). Use a λ of 0 or more.")
     if lams.min() < 0 and l1_ratio > 0:
         raise ValueError(f"A negative λ ({lams.min():g}) works for ridge only. Use l1_ratio=0, or a λ of 0 or more.")
-
-
-def is_minimum(columns: Columns, W: Matrix, slopes: Matrix, lams: Vector, l1_ratio: float) -> NDArray[np.bool_]:
-    """The optimality conditions, for each λ. `slopes` holds m times the data term's gradient at each row of W."""
-    l1, l2 = lams[:, None] * l1_ratio, lams[:, None] * (1 - l1_ratio)
-    left_over = unbalanced(slopes + l2 * W, np.sign(W), l1)
-    return (left_over <= TOLERANCE * columns.first_slope * columns.length).all(axis=1)

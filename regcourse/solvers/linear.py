@@ -1,15 +1,15 @@
 """Linear regression. The data term is itself a quadratic bowl."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..inputs import Matrix, Vector
 from .columns import EPS, Columns, principal_axes
-from .quadratic import Bowl, lowest_point, unbalanced
+from .quadratic import Bowl, lowest_point
+from .solution import Solution, unbalanced
 
 
-def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Matrix, Vector, Matrix, NDArray[np.bool_]]:
-    """For falling lams: the weights, the intercepts for centred X, the data's slopes, and `separable`."""
+def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
+    """The fits for falling lams. With X centred, the best b is always the mean of y."""
     W = np.empty((len(lams), len(columns.length)))
     bowl = Bowl(columns.X if columns.is_wide else columns.gram)
     sparse = lams * l1_ratio > 0
@@ -17,12 +17,13 @@ def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Matrix
         W[sparse] = sparse_path(columns, lams[sparse], l1_ratio)
     if not sparse.all():
         W[~sparse] = ridge_path(columns, lams[~sparse])
-    return W, np.full(len(lams), columns.y_mean), bowl.times(W) - columns.Xty, np.zeros(len(lams), bool)
+    zeros = np.zeros(len(lams))
+    return Solution(W, zeros + columns.y_mean, bowl.times(W) - columns.Xty, zeros, zeros.astype(bool))
 
 
 def ridge_path(columns: Columns, lams: Vector) -> Matrix:
     """Along each principal axis of X, ridge only turns 1/s² into 1/(s² + λ). So one SVD serves every λ."""
-    if columns.X.size > 2000 and columns.units_are_alike and lams[-1] >= 0:
+    if columns.raw.size > 2000 and columns.units_are_alike and lams[-1] >= 0:
         # The Gram matrix gives s² sooner than an SVD, but loses any that is tiny beside the largest.
         squares, axes = np.linalg.eigh(columns.gram)
         if squares[0] + lams[-1] > 1e-10 * squares[-1]:
@@ -61,7 +62,7 @@ def sparse_path(columns: Columns, lams: Vector, l1_ratio: float) -> Matrix:
         unchanged = unchanged + 1 if (np.sign(W[i]) == np.sign(W[i - 1])).all() else 0
         i += 1
         # Signs that have held for a while may hold for long. The more weights are active, the more it costs to try.
-        if i < len(lams) and unchanged > np.count_nonzero(W[i - 1]) // 32:
+        if i < len(lams) and unchanged > np.count_nonzero(W[i - 1]) // 8:
             W[i:] = with_signs(bowl, pull, np.sign(W[i - 1]), lams[i:], l1_ratio, length)
             excess = unbalanced(bowl.times(W[i:]) - pull + l2[i:] * W[i:], np.sign(W[i:]), l1[i:])
             allowed = tolerance + EPS * np.abs(W[i:]).sum(axis=1)

@@ -4,18 +4,18 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..costs import log_losses
+from ..costs import log_losses, sigmoid
 from ..inputs import Matrix, Vector
-from .columns import Columns, principal_axes
+from .columns import Columns, blocks, principal_axes
 from .quadratic import Bowl, lowest_point
+from .solution import Solution
 
 SURE = 40.0  # a raw score at which the probability rounds to 1
 
 
-def logistic_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Matrix, Vector, Matrix, NDArray[np.bool_]]:
-    """For falling lams: the weights, the intercepts for centred X, the data's slopes, and `separable`."""
+def logistic_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
+    """The fits for falling lams."""
     W, b = np.zeros((len(lams), len(columns.length))), np.zeros(len(lams))
     separable = np.zeros(len(lams), bool)
     positive = lams > 0
@@ -24,11 +24,12 @@ def logistic_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Matr
     if not positive.all():
         W[-1], b[-1], separable[-1] = unpenalised(columns)
 
-    slopes = np.zeros_like(W)
-    for start in range(0, len(columns.y), 1000):  # a few rows at a time, as rows × lams can be far larger than X
-        X, y = columns.X[start : start + 1000], columns.y[start : start + 1000]
-        slopes += (np.tanh((W @ X.T + b[:, None]) / 2) / 2 + (0.5 - y)) @ X  # sigmoid(z) − y
-    return W, b, slopes, separable
+    w_slopes, b_slopes = np.zeros_like(W), np.zeros_like(b)
+    for rows in blocks(len(columns.y)):  # all rows × all lams could be far larger than X
+        errors = sigmoid(W @ columns.X[rows].T + b[:, None]) - columns.y[rows]
+        w_slopes += errors @ columns.X[rows]
+        b_slopes += errors.sum(axis=1)
+    return Solution(W, b, w_slopes, b_slopes, separable)
 
 
 class Point(NamedTuple):

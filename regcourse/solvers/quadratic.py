@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..inputs import Matrix, Vector
+from .solution import unbalanced
 
 Indices = NDArray[np.intp]
 
@@ -49,14 +50,6 @@ class Bowl:
         diagonal = H.reshape(-1)[:: len(H) + 1]
         diagonal += l2 + 1e-14 * diagonal + 1e-100
         return np.linalg.solve(H, slope)
-
-
-def unbalanced(slope: Vector | Matrix, sign: Vector | Matrix, l1: Vector | Matrix) -> Vector | Matrix:
-    """How much of each slope the L1 penalty fails to cancel. At a minimum, no entry is above 0.
-
-    The slope of l1 |w| is l1 times the sign of w. At w = 0 it has a corner, which cancels anything up to l1.
-    """
-    return np.abs(slope + l1 * sign) - l1 * (sign == 0)
 
 
 def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, tolerance: float) -> Vector:
