@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LassoLars, LinearRegression
 from sklearn.pipeline import Pipeline
 
@@ -28,8 +29,8 @@ def stock_model(plan: Plan, found: Search) -> Any:
         if np.linalg.cond(X) > 200:  # on columns this alike, Lasso is still far off after a million passes
             return LassoLars(**sklearn_params(found.lam, m, "linear", 1), max_iter=100_000)
     if found.task == "logistic" and not kept.any():
-        # saga stops as soon as every weight is 0, before it has fitted b. A huge ridge penalty is the same model.
-        return sklearn_model(1e12, m, "logistic")
+        # saga stops as soon as every weight is 0, before it has fitted b. What is left is the base rate.
+        return DummyClassifier()
     return sklearn_model(found.lam, m, found.task, l1_ratio)
 
 
@@ -56,11 +57,15 @@ class Choice:
         """A fitted pipeline that predicts the target from the table's other columns."""
         # The minimum is known already, and scikit-learn can take minutes to find it again, so we hand it over.
         model, path, best = clone(self._model), self.search.path, self.search.best
-        model.coef_, model.intercept_, model.n_features_in_ = path.w[best].copy(), path.b[best], len(self.weights)
-        if self.labels:
+        model.n_features_in_ = len(self.weights)
+        if not self.labels:
+            model.coef_, model.intercept_ = path.w[best].copy(), path.b[best]
+        elif isinstance(model, DummyClassifier):
+            model.fit(None, [self.labels[int(label)] for label in self.plan.y_train])
+        else:
             model.classes_ = np.unique(self.plan.target.values)
             sign = 1 if model.classes_[1] == self.labels[1] else -1  # its positive class is the one that sorts last
-            model.coef_, model.intercept_ = sign * model.coef_[None], sign * np.array([model.intercept_])
+            model.coef_, model.intercept_ = sign * path.w[[best]], sign * path.b[[best]]
         return Pipeline([*copy.deepcopy(self.search.prepare).steps, ("model", model)])
 
     def __repr__(self) -> str:

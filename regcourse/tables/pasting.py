@@ -1,6 +1,5 @@
 """The chosen model as code to paste. A learner's text enters it only through repr, so it stays text."""
 
-import os
 import textwrap
 from typing import Any
 
@@ -12,7 +11,7 @@ TEMPLATE = """\
 import numpy as np
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import {model_name}
+from sklearn.{module} import {model_name}
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
@@ -47,11 +46,12 @@ def write_code(plan: Plan, model: Any) -> str:
         if plan.changed:
             reading = f"from regcourse.tables.planning import cleaned\n\n{reading}\ntable = cleaned(table)"
     else:
-        path = os.fspath(plan.source)
+        path = str(plan.source)
         where = "rc.datasets.PENGUINS" if path == str(DATA / "penguins.csv") else repr(path)
         reading = f"import regcourse as rc\n\ntable = rc.read_table({where})"
     labels, recoded = plan.target.labels, plan.target.recoded
     return TEMPLATE.format(
+        module=model.__module__.split(".")[1],
         model_name=type(model).__name__,
         model=textwrap.indent(repr(model).replace("=inf", "=np.inf"), "    "),
         reading=reading,

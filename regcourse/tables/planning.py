@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,7 +17,7 @@ from .limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .reading import load
 from .target import Target, read_target
 
-Table: TypeAlias = str | PathLike[str] | pd.DataFrame
+Table: TypeAlias = str | Path | pd.DataFrame
 
 MIN_ROWS = 20
 TEST_SHARE = 0.2
@@ -27,7 +27,7 @@ SEED = 0
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    source: str | PathLike[str] | None  # the file, if there was one
+    source: str | Path | None  # the file, if there was one
     changed: list[str]  # or else the columns of the DataFrame that needed cleaning
     name: str  # of the target
     target: Target
@@ -83,7 +83,7 @@ def make_plan(
         check_size(len(table), table.shape[1] - 1)  # before cleaning, which takes a while
         source, frame, table = None, table, cleaned(table)
         changed = changed_columns(frame, table)
-    elif isinstance(table, str | PathLike):
+    elif isinstance(table, str | Path):
         source, changed, table = table, [], load(table)
     else:
         raise ValueError(f"table must be a file's path or a pandas DataFrame, not {type(table).__name__}.")

@@ -42,7 +42,7 @@ class Search:
     @property
     def best(self) -> int:
         """Where the chosen λ is in lams."""
-        return int(np.searchsorted(self.lams, self.lam))
+        return self.lams.tolist().index(self.lam)
 
 
 def grid_for(X: Matrix, y: Vector, l1_ratio: float) -> Vector:
@@ -69,7 +69,9 @@ def row_losses(task: str, y: Vector, z: Matrix) -> Matrix:
 
 def score_and_loss(task: str, y: Vector, z: Matrix) -> tuple[Vector, Vector]:
     loss = row_losses(task, y, z).mean(axis=-1)
-    return (accuracy(y, (z > 0).astype(float)), loss) if task == "logistic" else (r_squared(y, z), np.sqrt(loss))
+    if task == "linear":
+        return r_squared(y, z), np.sqrt(loss)
+    return accuracy(y, (z > 1e-12).astype(float)), loss  # an even chance counts as 0, however it was rounded
 
 
 def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
@@ -111,7 +113,7 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
         train_loss=train_loss,
         cv_score=cv_score,
         cv_loss=cv_loss,
-        held_out=z[[np.searchsorted(lams, lam), 0]],
+        held_out=z[[lams.tolist().index(lam), 0]],
         y_shown=y[:ROWS_SHOWN],
         predictions_shown=sigmoid(shown) if task == "logistic" else shown.copy(),
     )
