@@ -16,6 +16,8 @@ from .split import Split
 
 def lambda_grid(low: float, high: float, stops: int = 50) -> Vector:
     """Exactly 0, then about `stops` round values from the power of ten below `low` to the one above `high`."""
+    if not 0 < low < high:
+        raise ValueError(f"low must be above 0 and below high, not {low:g} and {high:g}. The grid adds 0 by itself.")
     first, last = int(np.floor(np.log10(low))), int(np.ceil(np.log10(high)))
     powers = np.linspace(first, last, (last - first) * int(np.clip(stops // (last - first), 1, 10)) + 1)
     return np.array([0.0, *(float(f"{lam:.2g}") for lam in 10**powers)])

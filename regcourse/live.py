@@ -90,6 +90,7 @@ class Live(widgets.VBox):
                 for name in {"layout", "style"} & set(part.keys):
                     getattr(part, name).close()
                 widgets.Widget.close(part)
+            self.picture.film, self._png = {}, ""  # IPython's Out keeps the view itself
 
     def __repr__(self) -> str:
         return f"<Live figure: {self._title}>"

@@ -20,6 +20,7 @@ STYLE: dict[str, Any] = {
     "font.sans-serif": ["DejaVu Sans", "Verdana"],  # a browser without the first has the second, of the same width
     "xtick.labelsize": 8.5,
     "ytick.labelsize": 8.5,
+    "ytick.major.pad": 1.5,
     "axes.facecolor": "none",
     "axes.edgecolor": "#6b6b6b",
     "axes.spines.top": False,

@@ -56,7 +56,9 @@ def many_fits(rows: int = 15, degree: int = 12, samples: int = 100) -> Live:
     return Live(draw)
 
 
-def learning_curves(degree: Choice[int] = 12, sizes: Sequence[int] = (15, 30, 60, 120, 240, 480), samples: int = 9) -> Live:
+def learning_curves(
+    degree: Choice[int] = 12, sizes: Sequence[int] = (15, 30, 60, 120, 240, 480), samples: int = 9
+) -> Live:
     """Training and test error against the number of training rows: the median over several samples of the wave."""
 
     def draw(degree: int) -> Scene:

@@ -93,7 +93,9 @@ def weight_paths(scene: Scene, ax: Axes, run: Sweep) -> None:
     scene.heading(ax, "● marks a weight that is not 0")
 
 
-def paths(data: Split, l1_ratio: Choice[float] = 1.0, title: str = "The lasso drops weights; ridge only shrinks them") -> Live:
+def paths(
+    data: Split, l1_ratio: Choice[float] = 1.0, title: str = "The lasso drops weights; ridge only shrinks them"
+) -> Live:
     """Every weight over the whole range of λ."""
     return sweep_view(title, [weight_paths, panels.sweep_weights, panels.sweep_scores], data, l1_ratio)
 

@@ -25,7 +25,7 @@ def degrees(data: Split) -> Live:
 
         w = np.vstack([np.pad(run.path.w[0], (0, runs[-1].path.w.size - run.path.w.size)) for run in runs])
         separable = np.concatenate([run.path.separable for run in runs])
-        panels.bars(scene, middle, w, panels.column_label(data), scale=w if separable.all() else w[~separable])
+        panels.bars(scene, middle, w, panels.column_label(data))
         scene.heading(middle, [f"{run.path.w.size} weight{'s' * (run.path.w.size > 1)}" for run in runs])
         panels.weight_readouts(scene, middle, w, separable, zeros=False)
 

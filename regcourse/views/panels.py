@@ -83,7 +83,7 @@ def boundary(scene: Scene, ax: Axes, data: Split, z: Matrix) -> None:
     frame(ax, data.names[0], (x[0], x[-1]), data.names[1], (y[0], y[-1]))
     for label, look in enumerate(CLASSES):
         ax.plot(*data.raw_train[data.y_train == label].T, linestyle="", ms=4.5, mew=0.4, mec="white", **look)
-        for sure in 0.6, 0.9:
+        for sure in 0.7, 0.9:
             level = np.log(sure / (1 - sure))
             marks.shade_above(scene, ax, x, y, z if label else -z, level, color=look["color"], alpha=0.16)
     marks.contour_lines(scene, ax, x, y, z, [0], **MODEL)
@@ -94,7 +94,7 @@ def boundary(scene: Scene, ax: Axes, data: Split, z: Matrix) -> None:
         ax.contour(x, y, truth, [0], colors=TRUTH["color"], linewidths=TRUTH["linewidth"], linestyles="dashed")
         key["- - truth"] = TRUTH["color"]
     scene.key(ax, key)
-    scene.heading(ax, "pale: over 60% sure, dark: over 90%")
+    scene.heading(ax, "pale: over 70% sure, dark: over 90%")
 
 
 def predictions(scene: Scene, ax: Axes, target: str, groups: dict[str, tuple[Vector, Matrix, Look]]) -> None:
