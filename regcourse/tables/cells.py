@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import compress, islice
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,7 +26,7 @@ DIGITS = {
 }
 AMOUNT = r"([-+]? ?{sign}|{sign}[-+])({digits})([eE][-+]?9+)? ?{sign}|{sign}\({sign}({digits}) ?{sign}\)"
 NUMBER = {mark: re.compile(AMOUNT.format(sign=f"([{SIGNS}] *)?", digits=DIGITS[mark])) for mark in DIGITS}
-COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 
 
 def label(cell: object) -> str:
@@ -59,10 +61,9 @@ def unique_names(names: Iterable[object]) -> list[str]:
     return list(result)
 
 
-def some(items: Iterable[object], count: int) -> str:
+def some(items: Iterable[str], count: int) -> str:
     """The first few of count items, for a note."""
-    shown = [str(item) for item, _ in zip(items, range(3), strict=False)]
-    return ", ".join(shown) + (f" and {count - 3:,} more" if count > 3 else "")
+    return ", ".join(islice(items, 3)) + (f" and {count - 3:,} more" if count > 3 else "")
 
 
 def quote(cell: object) -> str:
@@ -70,88 +71,91 @@ def quote(cell: object) -> str:
     return repr(text if len(text) <= 50 else text[:50] + "…")
 
 
-def read_numbers(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, str]:
-    """The column's numbers (NaN elsewhere), and the decimal marks that fit it best: ".", "," or both."""
-    if column.dtype.kind in "iuf":
-        return column.to_numpy(float, na_value=np.nan, copy=True), ""
+class Parsed(NamedTuple):
+    values: np.ndarray  # NaN where a cell is no finite number
+    marks: str = ""  # the decimal marks that the cells allow: both for 1,234, and none for whole numbers
+    signs: str = ""  # the currency and percent signs among the numbers
+
+
+def parse(column: pd.Series, decimal: str | None) -> Parsed:
+    """The numbers in a column. Its cells are joined into one text, so that no Python loop visits them."""
+    if column.dtype.kind in "iuf" or column.empty:
+        values = column.to_numpy(float, na_value=np.nan)
+        return Parsed(np.where(np.isfinite(values), values, np.nan))
     cells, values = column.to_numpy(object), np.full(len(column), np.nan)
     try:
-        text = "\0".join(cells)
+        text = "\0".join(cells.tolist())
     except TypeError:  # workbooks and DataFrames mix text with real numbers, to which no decimal mark applies
-        real = np.array([isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in cells])
+        real = np.array([isinstance(cell, float | Real | Decimal) and not isinstance(cell, bool) for cell in cells])
         values[real] = cells[real]
         text = "\0".join(cell if isinstance(cell, str) else "" for cell in cells)
-    if text.count("\0") != len(cells) - 1:
-        return read_numbers(column.map(label), decimal) if len(cells) else (values, "")
+    if text.count("\0") >= len(cells):
+        return parse(column.map(lambda cell: label(cell) if isinstance(cell, str) else cell), decimal)
     raw = text.replace("−", "-").encode(errors="replace")
     kinds, found = pd.factorize(np.array(raw.translate(NINES).split(b"\0"), object))
     shapes = [label(shape.decode()) for shape in found]
-    fits = {mark: np.array([bool(NUMBER[mark].fullmatch(shape)) for shape in shapes])[kinds] for mark in NUMBER}
-    marks = "".join(mark for mark in fits if fits[mark].sum() == max(fit.sum() for fit in fits.values()))
-    if len(marks) == 2:
-        if not any(is_number(shape) and re.search("[.,]", shape) for shape in shapes):
-            marks = ""
-        elif zero := re.search(r"(?<![\d.,])0([.,])\d", text):  # no one writes 0,125 for a hundred and twenty-five
-            marks = zero[1]
-    mark = marks if len(marks) == 1 and not decimal else decimal or "."
+    fits = {mark: np.array([bool(NUMBER[mark].fullmatch(shape)) for shape in shapes]) for mark in NUMBER}
+    counts = {mark: fits[mark][kinds].sum() for mark in NUMBER}
+    marks = "".join(mark for mark in NUMBER if counts[mark] == max(counts.values()))
+    mark = decimal or marks[0]
+    written = "".join(compress(shapes, fits[mark]))
+    if "." not in written and "," not in written:
+        marks = ""
+    elif len(marks) == 2 and (zero := re.search(r"(?<![\d.,])0([.,])\d", text)):  # 0,125 is never thousands
+        marks, mark = zero[1], decimal or zero[1]
     clutter = bytes(set(range(256)) - set(b"\0(+-eE0123456789" + mark.encode()))
     bare = raw.translate(bytes.maketrans(b",(", b".-"), clutter).split(b"\0")
-    values[fits[mark]] = np.array(bare, object)[fits[mark]]
-    return values, marks
+    values[fits[mark][kinds]] = np.fromiter(map(float, compress(bare, fits[mark][kinds].tolist())), float)
+    values[np.isinf(values)] = np.nan
+    return Parsed(values, marks, "".join(sign for sign in SIGNS if sign in written))
 
 
 def numbers(column: pd.Series, decimal: str | None = None) -> pd.Series:
     """Floats, with NaN for every cell that is no finite number. Without decimal, the column's own cells decide."""
-    values, _ = read_numbers(column, decimal)
-    return pd.Series(np.where(np.isfinite(values), values, np.nan), column.index, name=column.name)
+    return pd.Series(parse(column, decimal).values, column.index, name=column.name)
 
 
-def labels(column: pd.Series, gaps: Sequence[object] = GAPS) -> pd.Series:
-    """Text without padding, with NaN for gaps."""
-    blank = {"", *map(label, gaps)}
-    texts = map(label, column.to_numpy(object, na_value=""))
-    return pd.Series([np.nan if text in blank else text for text in texts], column.index, object, column.name)
-
-
-def is_code(column: pd.Series) -> bool:
+def is_code(cells: np.ndarray) -> bool:
     """Whether digits are no quantity: dates such as 20240131, postcodes such as 02134, ids too long for a float."""
-    if column.dtype.kind in "iuf" or not re.fullmatch("[0-9]{5,}", first := label(column.iloc[0])):
+    width = len(label(cells[0]))
+    if width < 5 or not all(
+        isinstance(c, str | float) and len(label(c)) == width and label(c).isdigit() for c in cells
+    ):
         return False
-    texts = labels(column)
-    if not texts.str.fullmatch(f"[0-9]{{{len(first)}}}").all():
-        return False
-    return len(first) > 15 or texts.str.startswith("0").any() or texts.str.fullmatch(COMPACT_DATE).all()
+    texts = list(map(label, cells))
+    return width > 15 or any(text[0] == "0" for text in texts) or all(map(COMPACT_DATE.fullmatch, texts))
 
 
-def clean_column(column: pd.Series, values: np.ndarray, gaps: Sequence[object], notes: list[str]) -> pd.Series:
+def clean_column(column: pd.Series, parsed: Parsed, gaps: Sequence[object], notes: list[str]) -> pd.Series:
     """A column as numbers if nearly all of it is numbers, and otherwise as labels."""
-    name, found = quote(column.name), np.isfinite(values)
-    rest = labels(column[~found], ()).dropna()
-    words = rest[~rest.str.lower().isin(NO_NUMBER) & ~rest.isin(map(label, gaps))]
-    places = (f"{quote(word)} ({column.index.name} {line})" for line, word in words.items())
-    count = found.sum()
-    numeric = column.dtype.kind in "iuf" or (count > len(words) and len(words) <= max(1, count / 20))
-    if not numeric or is_code(column[found]):
-        if count > len(words) > 0 and not numeric:
-            notes.append(f"Column {name} stays text, as too much of it is not numbers: {some(places, len(words))}.")
-        result = labels(column, gaps)
-        marked = rest[rest.isin(map(label, gaps))]
+    name, found, blank = quote(column.name), ~np.isnan(parsed.values), {"", *map(label, gaps)}
+    typed, count = column.dtype.kind in "iuf", found.sum()
+    cells = column.to_numpy() if typed else column.to_numpy(object)
+    present = ~pd.isna(cells)
+    rest = dict(zip(column.index[present & ~found], map(label, cells[present & ~found]), strict=True))
+    words = {line: text for line, text in rest.items() if text not in blank and text.lower() not in NO_NUMBER}
+    places = some((f"{quote(word)} ({column.index.name} {line})" for line, word in words.items()), len(words))
+    if typed or (len(words) < count and len(words) <= max(1, count / 20) and not is_code(cells[found])):
+        if words:
+            notes.append(f"Column {name} holds numbers, so these became gaps: {places}.")
+        if parsed.signs:
+            notes.append(f"Column {name}: took {' and '.join(parsed.signs)} off the numbers, without rescaling them.")
+        coded = np.isin(parsed.values, [float(gap) for gap in blank if re.fullmatch(r"-?\d+(\.\d+)?", gap)])
+        marked = [text for line, text in rest.items() if text and line not in words] + list(map(label, cells[coded]))
+        values = np.where(coded, np.nan, parsed.values)
+        if column.dtype.kind in "iu" and present.all() and not coded.any():
+            values = cells  # long ids would lose digits as floats
+        elif (values == values.round()).all() and (abs(values) < 2**53).all():
+            values = values.astype(int)
     else:
-        if len(words):
-            notes.append(f"Column {name} holds numbers, so these became gaps: {some(places, len(words))}.")
-        if column.dtype.kind not in "iuf":
-            text = "".join(map(str, column.to_numpy(object)[found]))
-            if signs := [sign for sign in SIGNS if sign in text]:
-                notes.append(f"Column {name}: took {' and '.join(signs)} off the numbers, without rescaling them.")
-        coded = np.isin(values, [float(gap) for gap in gaps if isinstance(gap, Real)])
-        marked = pd.concat([rest[~rest.isin(words)], labels(column[coded], ())])
-        values = np.where(found & ~coded, values, np.nan)
-        whole = (values == values.round()).all() and (abs(values) < 2**53).all()
-        result = pd.Series(values.astype(int) if whole else values, column.index)
-    if len(marked):
-        spellings = marked.unique()
+        if 0 < len(words) < count:
+            notes.append(f"Column {name} stays text, as too much of it is not numbers: {places}.")
+        texts = [label(cell) if there else "" for cell, there in zip(cells, present, strict=True)]
+        marked = [text for text in texts if text and text in blank]
+        values = np.array([np.nan if text in blank else text for text in texts], object)
+    if spellings := dict.fromkeys(marked):
         notes.append(f"Column {name}: read {some(map(quote, spellings), len(spellings))} as a gap ({len(marked):,}×).")
-    return result
+    return pd.Series(values, column.index, values.dtype)
 
 
 def clean(
@@ -162,22 +166,22 @@ def clean(
     1,234 and 1.234 each have two readings. The other columns decide; failing that the point is the decimal mark,
     unless the mark in question is one of those doubted.
     """
-    done, waiting, seen = {}, [], set()
+    done, waiting, seen = {}, [], set[str]()
     for column in columns:
         if column.dtype.kind in "mM":
             done[column.name] = column
             continue
-        values, marks = read_numbers(column, decimal)
-        done[column.name] = clean_column(column, values, gaps, said := list[str]())
+        parsed = parse(column, decimal)
+        done[column.name] = clean_column(column, parsed, gaps, said := list[str]())
         if done[column.name].dtype.kind in "if":
-            if len(marks) == 2 and not decimal:
+            if len(parsed.marks) == 2 and not decimal:
                 waiting.append(column)
                 continue
-            seen.update(marks)
+            seen.update(parsed.marks)
         notes += said
     decimal = decimal or ("," if seen == {","} else ".")
     for column in waiting:
-        line, cell = next((i, c) for i, c in column.items() if isinstance(c, str) and re.search(r"\d[.,]\d{3}", c))
+        line, cell = next((i, c) for i, c in column.items() if isinstance(c, str) and re.search(r"\d[.,]\d", c))
         mark = "," if "," in cell else "."
         doubt = f"In column {quote(column.name)}, {quote(cell)} ({column.index.name} {line})"
         if len(seen) != 1 and mark in doubted:
@@ -187,7 +191,7 @@ def clean(
             )
         if mark != decimal:
             notes.append(f'{doubt} was read as thousands. If that is wrong, give read_table decimal="{mark}".')
-        done[column.name] = clean_column(column, read_numbers(column, decimal)[0], gaps, notes)
+        done[column.name] = clean_column(column, parse(column, decimal), gaps, notes)
     table = pd.DataFrame(done)
     notes = list(dict.fromkeys(notes))
     if len(notes) > MAX_NOTES + 1:

@@ -22,8 +22,13 @@ Row = tuple[int, list[Any]]  # a line number and that line's cells
 # With a free choice, a lone € or £ passes for Hebrew or Cyrillic.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+TOTALS = ("total", "totals", "grand total", "sum")
 SAMPLE = 100  # how many lines decide the layout
 NOT_A_TABLE = "This file is not a table that can be read: {}. Save it as CSV or as an Excel workbook."
+UNEVEN = (
+    "This file is not an even table: most rows have {} cells, but not {}. "
+    "Put quotes round cells that hold the separator, or give the right separator= or header=."
+)
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
@@ -72,7 +77,7 @@ def load(
         with path.open("rb") as file:
             workbook = file.read(4) in WORKBOOK_STARTS
         if workbook:
-            rows, count = workbook_rows(path, sheet, notes)
+            (rows, count), separator = workbook_rows(path, sheet, notes), None
         else:
             rows, count, separator = text_rows(path, separator, encoding, notes)
         names, lines, blocks = split_table(rows, count, header, separator, notes)
@@ -81,7 +86,7 @@ def load(
     except (UnicodeError, LookupError) as error:
         raise ValueError(f'The text can\'t be read ({error}). Give its encoding, as in encoding="cp1251".') from None
     # Semicolons hint at a country where 1.234 may be a thousand; commas, at one where 1,234 is.
-    doubted = {",": "", ";": ".,"}.get(separator or "", ",")
+    doubted = ".," if workbook or separator == ";" else "" if separator == "," else ","
     columns = filled_columns(names, pd.Index(lines, name="line"), blocks, notes)
     table = clean(columns, notes, decimal, gaps, doubted).reset_index(drop=True)
     if table.select_dtypes("number").empty and (table.shape[1] < 2 or separator == " "):
@@ -107,13 +112,13 @@ def workbook_rows(path: Path, sheet: str | None, notes: list[str]) -> tuple[Iter
         if sheet is not None and sheet not in names:
             raise ValueError(f"There is no sheet {sheet!r}. Give sheet= one of these names: {names}.")
         pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet else names))
-        page = next((page for page in pages if page.height), None)
+        page = max(pages, key=lambda page: page.height * page.width)
     except CalamineError as error:
         raise ValueError(NOT_A_TABLE.format(f"it is an archive, or a locked or damaged workbook ({error})")) from None
-    if page is None:
+    if not page.height:
         return iter([]), 0
     if sheet is None and len(names) > 1:
-        notes.append(f"Read the sheet {page.name!r}, out of {names}. Choose another with sheet=.")
+        notes.append(f"Read {page.name!r}, the largest of the sheets {names}. Choose another with sheet=.")
     check_size(page.height, page.width)
     return enumerate(page.to_python(skip_empty_area=False), 1), page.height
 
@@ -132,16 +137,18 @@ def text_rows(
             notes.append('Read the text as Windows-1252. If letters look wrong, give another, as in encoding="cp1251".')
     del data
     with path.open(encoding=encoding) as file:
-        lines = file.readlines()
+        lines = [line.replace("\0", "").removeprefix("\ufeff") for line in file]
     filled = [line for line in lines if line.strip(",;\t \n")]
-    top = "".join(filled[:SAMPLE])[:30_000].removeprefix("\ufeff")
+    top = "".join(filled[:SAMPLE])[:30_000]
     if re.match(r'\s*(\{\s*"|\[\s*[\[{]|<(!doctype|html|\?xml|table)|%PDF)', top, re.IGNORECASE):
         raise ValueError(NOT_A_TABLE.format("it is JSON, a web page or a document"))
+    if 2 * len(re.findall(r"\d  +-?\d", top)) > top.count("\n"):
+        top = top.expandtabs()  # among numbers aligned with spaces, a tab is only more space
     if separator is None and top:
-        dialect = clevercsv.Detector().detect(re.sub(" +", " ", top), delimiters=",;\t| ")
+        # Only the separator is wanted. Quotes would make CleverCSV give up on ties, and padding would mislead it.
+        plain = re.sub(r"""(?<![^,;\t| \n])("[^"]*")+|["'~\\]""", "x", re.sub(" +", " ", top))
+        dialect = clevercsv.Detector().detect(plain, delimiters=",;\t| ")
         separator = dialect.delimiter if dialect else None
-    if lines:
-        lines[0] = lines[0].removeprefix("\ufeff")
     rows = spaced_rows(lines) if separator in (None, "", " ") else separated_rows(lines, str(separator))
     return rows, len(filled), separator or " "
 
@@ -153,7 +160,7 @@ def separated_rows(lines: list[str], separator: str) -> Iterator[Row]:
             if reader.line_num > done + 1:  # a line break in quotes is fine, but a lone quote swallows rows
                 next(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
             yield done + 1, cells
-            done = reader.line_num
+            lines[done], done = "", reader.line_num  # so that a large file is not in memory twice
     except csv.Error:
         raise ValueError(f'Line {done + 1} has a quote (") that is never closed, or a huge cell. Correct it.') from None
 
@@ -164,14 +171,18 @@ def spaced_rows(lines: list[str]) -> Iterator[Row]:
     def words(line: str) -> list[str]:
         return [a or b for a, b in re.findall(r'"([^"]*)"|(\S+)', line)] if '"' in line else line.split()
 
-    counts = [count for line in lines if (count := len(words(line)))]
-    for title in range(min(10, len(lines)) if len(set(counts)) > 1 else 0):
+    counts = [len(words(line)) for line in lines]
+    for title in range(10):  # how many lines at the top may run across the columns
+        if len(set(counts[title:]) - {0}) < 2:
+            break
         inked = np.zeros(max(map(len, lines)), np.uint8)
         for line in lines[title:]:
             inked[: len(line)] |= np.frombuffer(line.encode("ascii", "replace"), np.uint8) > ord(" ")
         spans = [match.span() for match in re.finditer(b"\x01+", inked.tobytes())]
         padded = [[line[a:b].strip() for a, b in spans] for line in lines[title : title + SAMPLE]]
-        if 2 * len(spans) > mode(counts) and not any(re.search(r"  |\d -?\d+\.", c) for c in chain(*padded)):
+        if 2 * len(spans) > mode(filter(None, counts)) and not any(
+            re.search(r"  |\d -?\d+\.", c) for c in chain(*padded)
+        ):
             cut = ([line[a:b].strip().strip('"') for a, b in spans] for line in lines[title:])
             return enumerate(chain(([line] for line in lines[:title]), cut), 1)
     return enumerate(map(words, lines), 1)
@@ -182,7 +193,7 @@ def find_header(top: list[Row], numeric: list[int]) -> int | None:
     rows = [cells for _, cells in top]
     filled = [sum(map(bool, cells)) for cells in rows]
     usual = median_high(filled[len(rows) // 2 :])
-    best, most = None, 0
+    best, most, begun = None, 0, False
     for place, cells in enumerate(rows):
         kinds = [cells[j] for j in numeric if j < len(cells)]
         words, full = sum(map(is_word, kinds)), 3 * filled[place] > 2 * usual
@@ -193,19 +204,22 @@ def find_header(top: list[Row], numeric: list[int]) -> int | None:
         data = full and sum(map(is_number, kinds)) >= max(1, words)
         wide = 2 * filled[place] >= usual and (any(cells[1:]) or usual == 1)
         score = len(set(cells) - {""})
-        after_blank = place > 0 and top[place][0] > top[place - 1][0] + 1
-        rival = score > most or (score == most and after_blank)
-        if words and wide and rival and (best is None or not data or 2 * most <= score):
+        # A blank line followed by new words ends a preamble, even one like "Rows, 397" that passes for data.
+        fresh = 0 < place < 10 and top[place][0] > top[place - 1][0] + 1 and cells not in rows[:place]
+        restart = fresh and words == len(numeric) and score >= max(filled[:place]) and (usual < 3 or not begun)
+        fuller = not begun and score > most and (not data or score >= 2 * most)
+        if words and wide and (restart or fuller):
             best, most = place, score
-        if data:
+        begun = begun or data
+        if begun and place >= 10:
             break
     return best
 
 
 def split_table(
     rows: Iterator[Row], count: int, header: int | None, separator: str | None, notes: list[str]
-) -> tuple[list[str], list[int], list[np.ndarray]]:
-    """The column names, the line number of each row of data, and those rows in blocks."""
+) -> tuple[list[str], list[int], list[list[Any]]]:
+    """The column names, the line number of each row of data, and those rows in packed blocks."""
     skipped = defaultdict[str, list[str]](list)
 
     def skip(reason: str, line: int, cells: list[Any]) -> None:
@@ -220,7 +234,7 @@ def split_table(
 
     source = filled_rows()
     start = list(islice(source, SAMPLE + (header or 0)))
-    if not start:
+    if not start or not count:
         raise ValueError("This file is empty. Check that it was saved, and that it is the one you meant.")
     width = mode(len(cells) for _, cells in start[len(start) // 2 :])
     check_size(count, width)
@@ -246,8 +260,8 @@ def split_table(
     # R writes no name over its row names.
     shift = len(given) == width - 1 > 0 and all(cells[-1] for cells in lower)
     names = [""] * shift + given
-    if separator == " " and given and len(names) != width:
-        raise ValueError(NOT_A_TABLE.format(f"its rows have {width} cells, but there are {len(given)} column names"))
+    if given and (any(any(cells[len(names) :]) for cells in lower) or (separator == " " and len(names) > width)):
+        raise ValueError(UNEVEN.format(width, f"line {top[place or 0][0]}, which has {len(given)} column names"))
     names += [""] * (width - len(names))
     width, known = len(names), [name.lower() for name in given if name]
 
@@ -255,9 +269,7 @@ def split_table(
         texts = filter(None, map(label, cells))
         return bool(known) and next(texts, "").lower() == known[0] and [text.lower() for text in texts] == known[1:]
 
-    lines, blocks, block, short = list[int](), list[np.ndarray](), list[list[Any]](), list[str]()
-    # NumPy's own strings take a quarter of the memory of Python's. A workbook's numbers stay numbers.
-    dtype: Any = np.dtypes.StringDType() if separator else object
+    lines, blocks, block, short = list[int](), list[list[Any]](), list[list[Any]](), list[str]()
     body = chain(start[0 if place is None else place + 1 :], source, [(0, [])])
     for (line, cells), (_, following) in progress(pairwise(body), "Reading", count):
         first = label(cells[0])
@@ -267,10 +279,10 @@ def split_table(
             skip("repeats of the column names", line, cells)
         elif lone and (len(cells) == 1 or (0 in numeric and width > 2) or is_header(following) or (apart and lines)):
             skip("titles and remarks", line, cells)
-        elif given and not lines and is_units([label(cells[j]) for j in numeric if j < len(cells)]):
+        elif given and not lines and is_units(list(map(label, cells)), numeric):
             skip("units or further names", line, cells)
-        elif not following and re.fullmatch(r"(grand )?totals?:?|sum|mean|average", first.lower()):
-            skip("a closing summary", line, cells)
+        elif first.lower().rstrip(":") in TOTALS and not any(map(label, following[1:])):
+            skip("a closing total", line, cells)
         elif any(map(label, cells[width:])) or (separator == " " and len(cells) < width):
             skip(f"rows that don't have {width} cells", line, cells)
         else:
@@ -279,16 +291,12 @@ def split_table(
                 cells = (cells + [""] * width)[:width]
             lines.append(line)
             block.append(cells)
-            if len(block) * width > 20_000:
-                blocks.append(np.array(block, dtype))
-                block = []
-    blocks.append(np.array(block, dtype).reshape(-1, width))
+        if block and (len(block) == 200 or not following):
+            blocks.append(pack(block, text=separator is not None))
+            block = []
     uneven = skipped.get(f"rows that don't have {width} cells", [])
     if len(uneven) > max(1, len(lines) / 10):
-        raise ValueError(
-            f"This file is not an even table: most rows have {width} cells, but not {some(uneven, len(uneven))}. "
-            'Put quotes round cells that hold the separator, or name the right one, as in separator=";".'
-        )
+        raise ValueError(UNEVEN.format(width, some(uneven, len(uneven))))
     if not lines:
         raise ValueError("This file has no rows of data below its first line. Check that the whole table was saved.")
     notes += [f"Left out {reason}: {some(places, len(places))}." for reason, places in skipped.items()]
@@ -297,19 +305,29 @@ def split_table(
     return names, lines, blocks
 
 
-def is_units(cells: list[str]) -> bool:
-    """Whether a row has only words, such as "kg" and "mm", where numbers belong. One word is just a stray."""
-    return sum(map(is_word, cells)) > 1 and not any(map(is_number, cells))
+def is_units(cells: list[str], numeric: list[int]) -> bool:
+    """Whether a row has only the likes of "kg" and "mm" where numbers belong. One word in a full row is a stray."""
+    units = [cells[j] for j in numeric if j < len(cells) and cells[j]]
+    alone = len(units) == sum(map(bool, cells)) and not set(units) & set(GAPS)
+    return (alone or sum(map(is_word, units)) > 1) and not any(map(is_number, units))
 
 
-def filled_columns(
-    given: list[str], lines: pd.Index, blocks: list[np.ndarray], notes: list[str]
-) -> Iterable[pd.Series]:
-    filled = [j for j in range(len(given)) if any(label(cell) for block in blocks for cell in block[:, j])]
+def pack(rows: list[list[Any]], text: bool) -> list[Any]:
+    """Rows turned into columns. Text is joined up, as a string for each cell takes many times the memory."""
+    return ["\0".join(cells) if text else cells for cells in zip(*rows, strict=True)]
+
+
+def unpack(part: Any) -> Sequence[Any]:
+    return part.split("\0") if isinstance(part, str) else part
+
+
+def filled_columns(given: list[str], lines: pd.Index, blocks: list[list[Any]], notes: list[str]) -> Iterable[pd.Series]:
+    filled = [j for j in range(len(given)) if any(label(cell) for block in blocks for cell in unpack(block[j]))]
     if empty := [quote(given[j]) if given[j] else f"column {j + 1}" for j in sorted({*range(len(given))} - {*filled})]:
         notes.append(f"Left out empty columns: {some(empty, len(empty))}.")
     names = unique_names(given[j] for j in filled)
     if any(given):
         notes += renamed((given[j] for j in filled), names)
     for j, name in progress(zip(filled, names, strict=True), "Cleaning", len(names)):
-        yield pd.Series(np.concatenate([block[:, j].astype(object) for block in blocks]), lines, object, name)
+        cells = chain.from_iterable(unpack(block[j]) for block in blocks)
+        yield pd.Series(np.fromiter(cells, object, len(lines)), lines, object, name)
