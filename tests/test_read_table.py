@@ -165,6 +165,8 @@ def test_thousands_or_decimals(read):
     assert read("a;b\n1,234;1\n0,678;2\n")["a"].tolist() == [1.234, 0.678]
     quoted = read('a,b\n"1,234",1\n950,2\n')
     assert quoted["a"].tolist() == [1234, 950] and "decimal=" in notes(quoted)
+    assert "decimal=" in notes(read("a,b\n1.200,1\n950,2\n"))
+    assert not notes(read("a,b\n1.234,1\n950,2\n"))
 
 
 def test_gaps_argument(read):

@@ -191,6 +191,11 @@ def clean(
             )
         if mark != decimal:
             notes.append(f'{doubt} was read as thousands. If that is wrong, give read_table decimal="{mark}".')
+        elif any(map(str.isdigit, top := list(map(label, column.head(500))))) and re.search(r"[.,]\d\d0", str(top)):
+            # Whoever writes 850 with no zeros after it seldom writes 1.2 as 1.200.
+            notes.append(
+                f"{doubt} was read with a decimal mark. If it marks thousands, set decimal= to the other mark."
+            )
         done[column.name] = clean_column(column, parse(column, decimal), gaps, notes)
     table = pd.DataFrame(done)
     notes = list(dict.fromkeys(notes))
