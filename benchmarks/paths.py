@@ -53,9 +53,12 @@ def ridge(X: Matrix, y: Vector, lams: Vector, solver: str) -> Fits:
     return model.coef_, model.intercept_
 
 
-def elastic_net(X: Matrix, y: Vector, lams: Vector, l1_ratio: float, precompute: bool) -> Fits:
+def elastic_net(X: Matrix, y: Vector, lams: Vector, l1_ratio: float, gram: bool) -> Fits:
+    """enet_path at its quickest, with its input checks turned off."""
     mean = X.mean(axis=0)
-    _, W, _ = enet_path(X - mean, y - y.mean(), alphas=lams / len(y), l1_ratio=l1_ratio, precompute=precompute)
+    X, centred = np.subtract(X, mean, order="F"), y - y.mean()
+    ready = {"precompute": X.T @ X, "Xy": centred @ X} if gram else {"precompute": False}
+    _, W, _ = enet_path(X, centred, alphas=lams / len(y), l1_ratio=l1_ratio, check_input=False, **ready)
     return W.T, y.mean() - mean @ W
 
 

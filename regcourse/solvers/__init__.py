@@ -30,10 +30,9 @@ def fit_path(X: ArrayLike, y: ArrayLike, lams: ArrayLike, task: str = "linear", 
     falling = np.unique(lams)[::-1]
     solution = (linear_path if task == "linear" else logistic_path)(columns, falling, l1_ratio)
     converged = is_minimum(solution, columns, falling, l1_ratio)
-    b = solution.b - solution.W @ columns.mean
 
     order = np.searchsorted(-falling, -lams)
-    return Path(task, lams, l1_ratio, solution.W[order], b[order], converged[order], solution.separable[order])
+    return Path(task, lams, l1_ratio, solution.W[order], solution.b[order], converged[order], solution.separable[order])
 
 
 def check_solvable(y: Vector, lams: Vector, task: str, l1_ratio: float) -> None:

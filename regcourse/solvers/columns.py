@@ -31,7 +31,7 @@ class Columns:
         self.constant = length == 0
         self.length = np.where(self.constant, length.max() or 1.0, length)  # always safe to divide by
         shortest, longest = self.length.min(), self.length.max()
-        vanished = (X[:, self.constant] != X[0, self.constant]).any()
+        vanished = self.constant.any() and (X[:, self.constant] != X[0, self.constant]).any()
         if vanished or not 1 / LARGEST < shortest <= longest < LARGEST:
             raise ValueError("A column of X is so large or so small that the arithmetic overflows. Standardize X.")
         self.units_are_alike = longest < 1e3 * shortest
@@ -78,7 +78,7 @@ def principal_axes(columns: Columns) -> tuple[Vector, Matrix, Vector]:
     m, n = X.shape
     if m > 2 * n:
         # A triangle of n rows has the same s and V as the whole table.
-        triangle = np.linalg.qr(np.column_stack([X, y]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
         X, y = triangle[:n, :n], triangle[:n, n]
     upright = X.T if columns.is_wide else X
     U, s, Vt = np.linalg.svd(upright, full_matrices=False) if columns.units_are_alike else jacobi_svd(upright)

@@ -9,7 +9,7 @@ from .solution import Solution, unbalanced
 
 
 def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
-    """The fits for falling lams. With X centred, the best b is always the mean of y."""
+    """The fits for falling lams. The best b always makes the mean prediction equal the mean of y."""
     W = np.empty((len(lams), len(columns.length)))
     bowl = Bowl(columns.X if columns.is_wide else columns.gram)
     sparse = lams * l1_ratio > 0
@@ -17,14 +17,16 @@ def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
         W[sparse] = sparse_path(columns, lams[sparse], l1_ratio)
     if not sparse.all():
         W[~sparse] = ridge_path(columns, lams[~sparse])
-    zeros = np.zeros(len(lams))
-    return Solution(W, zeros + columns.y_mean, bowl.times(W) - columns.Xty, zeros, zeros.astype(bool))
+    # b's slope is then 0 but for rounding in the predictions, which counts when huge weights cancel one another.
+    b_slopes = EPS * len(columns.y) ** 0.5 * (np.abs(W) @ columns.length)
+    b, separable = columns.y_mean - W @ columns.mean, np.zeros(len(lams), bool)
+    return Solution(W, b, bowl.times(W) - columns.Xty, b_slopes, separable)
 
 
 def ridge_path(columns: Columns, lams: Vector) -> Matrix:
     """Along each principal axis of X, ridge only turns 1/s² into 1/(s² + λ). So one SVD serves every λ."""
     if columns.raw.size > 2000 and columns.units_are_alike and lams[-1] >= 0:
-        # The Gram matrix gives s² sooner than an SVD, but loses any that is tiny beside the largest.
+        # The Gram matrix gives s² sooner than an SVD, but loses any s² + λ that is tiny beside the largest.
         squares, axes = np.linalg.eigh(columns.gram)
         if squares[0] + lams[-1] > 1e-10 * squares[-1]:
             if columns.is_wide:
@@ -46,11 +48,11 @@ def ridge_path(columns: Columns, lams: Vector) -> Matrix:
 
 
 def sparse_path(columns: Columns, lams: Vector, l1_ratio: float) -> Matrix:
-    """The lasso and elastic net, for falling lams above 0."""
+    """The lasso and elastic net, for falling lams above 0. Until the last line, each column has length 1."""
     length = columns.length
     bowl = Bowl(columns.X / length if columns.is_wide else columns.gram / np.outer(length, length))
-    pull = columns.Xty / length
-    l1, l2 = np.outer(lams, l1_ratio / length), np.outer(lams, (1 - l1_ratio) / length**2)
+    pull = columns.Xty / length  # minus the slope at w = 0
+    l1, l2 = lams[:, None] * (l1_ratio / length), lams[:, None] * ((1 - l1_ratio) / length**2)
     tolerance = 1e-13 * columns.first_slope
 
     W = np.zeros((len(lams), len(length)))
@@ -59,14 +61,16 @@ def sparse_path(columns: Columns, lams: Vector, l1_ratio: float) -> Matrix:
     while i < len(lams):
         w = next_guess(W[:i], lams[: i + 1])
         W[i] = lowest_point(bowl, w, bowl.times(w) - pull, l1[i], l2[i], tolerance)
-        unchanged = unchanged + 1 if (np.sign(W[i]) == np.sign(W[i - 1])).all() else 0
+        sign = np.sign(W[i])
+        unchanged = 0 if np.count_nonzero(sign != np.sign(w)) else unchanged + 1
         i += 1
-        # Signs that have held for a while may hold for long. The more weights are active, the more it costs to try.
-        if i < len(lams) and unchanged > np.count_nonzero(W[i - 1]) // 8:
-            W[i:] = with_signs(bowl, pull, np.sign(W[i - 1]), lams[i:], l1_ratio, length)
-            excess = unbalanced(bowl.times(W[i:]) - pull + l2[i:] * W[i:], np.sign(W[i:]), l1[i:])
-            allowed = tolerance + EPS * np.abs(W[i:]).sum(axis=1)
-            i, unchanged = i + np.logical_and.accumulate(excess.max(axis=1) <= allowed).sum(), 0
+        # These signs may hold for many more λ. Trying costs more with more weights, so it then waits for a calm run.
+        if i < len(lams) and unchanged >= np.count_nonzero(sign) // 8:
+            ahead = W[i:] = with_signs(bowl, pull, sign, l1[i:], lams[i:] * (1 - l1_ratio), length)
+            excess = unbalanced(bowl.times(ahead) - pull + l2[i:] * ahead, np.sign(ahead), l1[i:])
+            rounding = EPS * np.abs(ahead[0]).sum()
+            wrong_rows, _ = (excess > tolerance + rounding).nonzero()
+            i, unchanged = i + (wrong_rows[0] if wrong_rows.size else len(ahead)), 0
     return W / length
 
 
@@ -78,13 +82,12 @@ def next_guess(W: Matrix, lams: Vector) -> Vector:
     return guess * (guess * W[-1] > 0)
 
 
-def with_signs(bowl: Bowl, pull: Vector, sign: Vector, lams: Vector, l1_ratio: float, length: Vector) -> Matrix:
-    """What the fits for all of lams would be if they had these signs. With the signs fixed, it is a ridge path."""
+def with_signs(bowl: Bowl, pull: Vector, sign: Vector, l1: Matrix, ridge: Vector, length: Vector) -> Matrix:
+    """What the fits would be if they all had these signs. With the signs fixed, they form a ridge path."""
     active = sign.nonzero()[0]
-    size = length[active]
+    size = length[active]  # ridge treats all weights alike only in the columns' own units
     squares, axes = np.linalg.eigh(bowl.block(active) * size * size[:, None])
-    squares = np.maximum(squares, EPS * squares.max(initial=0))
-    l1, l2 = lams[:, None] * l1_ratio, lams[:, None] * (1 - l1_ratio)
-    W = np.zeros((len(lams), len(sign)))
-    W[:, active] = ((pull[active] * size - l1 * sign[active]) @ axes / (squares + l2)) @ axes.T * size
+    squares, axes = np.maximum(squares, EPS * squares[-1:]), axes * size[:, None]
+    W = np.zeros(l1.shape)
+    W[:, active] = ((pull - l1 * sign)[:, active] @ axes / (squares + ridge[:, None])) @ axes.T
     return W

@@ -23,10 +23,11 @@ def logistic_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
         W[positive], b[positive] = penalised_path(columns, lams[positive], l1_ratio)
     if not positive.all():
         W[-1], b[-1], separable[-1] = unpenalised(columns)
+    b -= W @ columns.mean
 
     w_slopes, b_slopes = np.zeros_like(W), np.zeros_like(b)
     for rows in blocks(len(columns.y)):  # all rows × all lams could be far larger than X
-        errors = sigmoid(W @ columns.X[rows].T + b[:, None]) - columns.y[rows]
+        errors = sigmoid(W @ columns.raw[rows].T + b[:, None]) - columns.y[rows]
         w_slopes += errors @ columns.X[rows]
         b_slopes += errors.sum(axis=1)
     return Solution(W, b, w_slopes, b_slopes, separable)
@@ -53,13 +54,14 @@ class Newton:
         self.is_shaped = False
 
     def at(self, w: Vector, b: float) -> Point:
+        """The point with these weights, costed with the current l1 and l2."""
         z = self.A @ w + b
         losses = log_losses(self.y, z)
         return Point(w, b, z, losses, losses.sum() + self.l1 @ np.abs(w) + self.l2 @ w**2 / 2)
 
     def shape_bowl(self, point: Point) -> None:
         """Weigh each row by f(1 − f). Centring the columns with those weights frees w from b again."""
-        weights = -np.expm1(-point.losses) * np.exp(-point.losses) + 1e-100
+        weights = -np.expm1(-point.losses) * np.exp(-point.losses) + 1e-100  # never all 0
         self.total = weights.sum()
         self.centre = weights @ self.A / self.total
         rows = self.A - self.centre
@@ -79,6 +81,7 @@ class Newton:
         return dw, -b_slope / self.total - self.centre @ dw, size
 
     def minimise(self, point: Point, low_enough: float = 1e-16) -> tuple[Vector, float]:
+        """Step from this point until the steps are negligible, and return w and b."""
         # On a tall table a new bowl costs many steps, so an old one is kept for as long as the steps shrink quickly.
         keep, last_size = self.reuse and self.is_shaped, np.inf
         for _ in range(200):
@@ -118,16 +121,15 @@ def penalised_path(columns: Columns, lams: Vector, l1_ratio: float) -> tuple[Mat
     newton = Newton(A, columns, reuse=A.size > 50_000 and not columns.is_wide)
 
     fits = np.empty((len(lams), len(length) + 1))  # each row is w, then b
-    last, logs = newton.start, np.log(lams).tolist()
+    point, logs = newton.start, np.log(lams).tolist()
     for i, lam in enumerate(lams):
         newton.l1, newton.l2 = lam * l1_ratio / length, lam * (1 - l1_ratio) / length**2
-        point = newton.start
         if i:
-            guess = next_guess(fits[:i], logs[: i + 1], l1_ratio > 0)
+            guess, ceiling = next_guess(fits[:i], logs[: i + 1], l1_ratio > 0), point.cost
             point = newton.at(guess[:-1], guess[-1])
-            if point.cost > last.cost:
+            if point.cost > ceiling:  # a smaller λ should cost less, so this guess is a wild one
                 point = newton.at(fits[i - 1, :-1], fits[i - 1, -1])
-        fits[i, :-1], fits[i, -1] = newton.minimise(last := point)
+        fits[i, :-1], fits[i, -1] = newton.minimise(point)
     W = fits[:, :-1] / length
     return W @ Vt if rotate else W, fits[:, -1]
 
@@ -147,6 +149,7 @@ def next_guess(fits: Matrix, logs: list[float], sparse: bool) -> Vector:
 def unpenalised(columns: Columns) -> tuple[Vector, float, bool]:
     """The fit at λ = 0, and whether the classes are separable, so that it is no minimum."""
     s, Vt, _ = principal_axes(columns)
+    # With no penalty the columns may be mixed freely. These mixtures are uncorrelated, which suits the solver best.
     newton = Newton(columns.X @ (Vt.T / s), columns, reuse=False)
     point = newton.at(*newton.minimise(newton.start, low_enough=1e-3))
     margin = (newton.side * point.z).min()

@@ -3,7 +3,7 @@
 The callers scale each column to length 1, so l1 and l2, the strengths of the penalty, hold one number per weight.
 """
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ class Bowl:
         H = self.block(active)
         diagonal = H.reshape(-1)[:: len(H) + 1]
         diagonal += l2 + 1e-14 * diagonal + 1e-100
-        return np.linalg.solve(H, slope)
+        return np.asarray(np.linalg.solve(H, slope), float)
 
 
 def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, tolerance: float) -> Vector:
@@ -59,14 +59,14 @@ def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, t
     So the search is over signs. A weight joins the active set when its slope is steeper than l1,
     and leaves it, at exactly 0, when it would change sign.
     """
-    w, sign, slope = w.copy(), np.sign(w), slope + l2 * w
-    visits: Counter[bytes] = Counter()
-    room = 4
+    sign, slope = np.sign(w), slope + l2 * w
+    visits: defaultdict[bytes, int] = defaultdict(int)
+    room = 4  # how many may join at once: more each round, and fewer when newcomers turn straight back
     for _ in range(100 + 10 * len(w)):
         excess = unbalanced(slope, sign, l1)
         visits[pattern := sign.tobytes()] += 1
         # Every round lowers the cost, so only rounding errors can keep bringing the same signs back.
-        if excess.max(initial=0) <= tolerance or visits[pattern] > 3:
+        if excess.max() <= tolerance or visits[pattern] > 3:
             break
         joining = steepest(excess, sign, tolerance, room)
         sign[joining] = -np.sign(slope[joining])
@@ -76,15 +76,15 @@ def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, t
             here, side = w[active], sign[active]
             step = -bowl.solve(active, l2[active], slope[active] + l1[active] * side)
             crossing = (here + step) * side < 0
-            blocked = crossing.any()
+            blocked = np.count_nonzero(crossing) > 0
             if blocked and (turned_back := crossing & (here == 0)).any():
                 sign[active[turned_back]] = 0
                 room = max(1, room // 2)
                 continue
-            before = w.copy()
-            w[active] = first_zero(here, step, crossing) if blocked else here + step
-            slope += bowl.times(w - before) + l2 * (w - before)
-            sign = np.sign(w)
+            moved = np.zeros(len(w))
+            moved[active] = first_zero(here, step, crossing) if blocked else here + step
+            change, w, sign = moved - w, moved, np.sign(moved)
+            slope += bowl.times(change) + l2 * change
             if not blocked:
                 break
     return w
@@ -93,11 +93,12 @@ def lowest_point(bowl: Bowl, w: Vector, slope: Vector, l1: Vector, l2: Vector, t
 def steepest(excess: Vector, sign: Vector, tolerance: float, room: int) -> Indices:
     """Up to `room` zero weights that most want to move. Of identical columns, only the first is offered."""
     keen = (excess > tolerance).nonzero()[0]
-    if sign[keen].all():
-        return keen[:0]
-    _, firsts = np.unique((excess[keen] / excess.max()).astype(np.float32), return_index=True)
-    keen = keen[firsts]
-    return keen[sign[keen] == 0][-room:]
+    rank = (excess[keen] / excess.max()).astype(np.float32)  # short floats, so that identical columns tie
+    order = (-rank).argsort(kind="stable")
+    keen, rank = keen[order], rank[order]
+    is_new = sign[keen] == 0
+    is_new[1:] &= rank[1:] != rank[:-1]
+    return keen[is_new][:room]
 
 
 def first_zero(w: Vector, step: Vector, crossing: NDArray[np.bool_]) -> Vector:

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..inputs import Matrix, Vector
-from .columns import EPS, Columns
+from .columns import Columns
 
 TOLERANCE = 1e-6
 
 
 class Solution(NamedTuple):
-    """One row for each λ. b goes with centred X, and the slopes are those of m times the data term."""
+    """One row for each λ. The slopes are those of m times the data term, on centred X."""
 
     W: Matrix
     b: Vector
@@ -35,8 +35,7 @@ def is_minimum(solution: Solution, columns: Columns, lams: Vector, l1_ratio: flo
     l1, l2 = lams[:, None] * l1_ratio, lams[:, None] * (1 - l1_ratio)
     slopes = w_slopes + l2 * W
     left_over = unbalanced(slopes, np.sign(W), l1) if l1_ratio else np.abs(slopes)
-    # Huge weights that cancel one another make the slopes themselves uncertain, and that counts against the fit.
-    allowed = TOLERANCE * columns.first_slope - EPS * np.abs(W) @ columns.length
+    allowed = TOLERANCE * columns.first_slope
     flat_in_w = (left_over / columns.length).max(axis=1) <= allowed
     flat_in_b = np.abs(b_slopes) <= allowed * len(columns.y) ** 0.5
     return flat_in_w & flat_in_b & ~separable
