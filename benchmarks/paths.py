@@ -21,7 +21,7 @@ from regcourse.inputs import Matrix, Vector
 from regcourse.solvers import fit_path
 
 PENALTIES = {"ridge": 0.0, "lasso": 1.0, "elastic net": 0.5}
-PATIENCE = 12.0  # seconds, after which a logistic peer is stopped
+PATIENCE = 20.0  # seconds, after which a logistic peer is stopped
 T = TypeVar("T")
 Fits = tuple[Matrix, Vector]
 Problem = tuple[str, str, Matrix, Vector, Vector | None]
