@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
+from browser import drag
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -86,23 +87,18 @@ def visit(browser, npm_package):
 def wait_for_views(page, count):
     expect(page.locator(".regcourse-figure[aria-label]")).to_have_count(count, timeout=60_000)
     # Equations move the page as they are typeset.
-    page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', () => MathJax.Hub.Queue(done)))")
+    page.wait_for_function("MathJax.isReady && !MathJax.Hub.queue.pending && !MathJax.Hub.queue.running")
 
 
-def frames_seen_while_dragging(page, view):
-    handle, figure = view.locator(".regcourse-slider .noUi-handle"), view.locator(".regcourse-figure")
-    handle.hover()
-    track = view.locator(".regcourse-slider .noUi-base").bounding_box()
-    page.mouse.down()
+def frames_seen_while_dragging(view):
+    """The description and the drawing at the left end, the middle and the right end."""
+    figure = view.locator(".regcourse-figure")
     seen = []
-    for share in [0, 0.5, 1]:
-        page.mouse.move(track["x"] + share * track["width"], track["y"], steps=2)
+    for fraction in [0, 0.5, 1]:
+        drag(view, fraction)
         if seen:
             expect(figure).not_to_have_attribute("aria-label", seen[-1][0])
-        else:
-            expect(handle).to_have_attribute("aria-valuenow", "0.0")
         seen.append((figure.get_attribute("aria-label"), figure.locator("svg").inner_html()))
-    page.mouse.up()
     return seen
 
 
@@ -117,12 +113,12 @@ def test_a_lesson_works_as_a_page(visit, site, lesson):
     with visit(site, f"{lesson.stem}.html") as page:
         wait_for_views(page, count)
         for view in page.locator(".jp-OutputArea-output:has(.regcourse-figure)").all():
-            assert len({drawing for _, drawing in frames_seen_while_dragging(page, view)}) > 1
+            assert len({drawing for _, drawing in frames_seen_while_dragging(view)}) > 1
             expect(view.locator(".regcourse-still")).to_be_hidden()
             expect(view.locator("button:enabled, select:enabled, input:enabled")).to_have_count(0)
             expect(view.get_by_text("need Python")).to_have_count(min(1, view.locator("button").count()))
 
-        expect(page.locator("details:not([open]) > summary")).to_have_count(text.count("<details"))
+        expect(page.locator(".jp-MarkdownOutput details:not([open]) > summary")).to_have_count(text.count("<details"))
         expect(page.get_by_role("link", name="download the notebook")).to_have_count(sum(map(is_exercise, cells)))
         assert (site / lesson.name).read_bytes() == lesson.read_bytes()
 
@@ -134,6 +130,7 @@ def test_a_lesson_works_as_a_page(visit, site, lesson):
             return copy.textContent;
         }).join("\\n")""")
         assert not re.findall(r".*(?:\$[^\d\s]|\\[a-z]{2}|\*\*|`).*", prose), "equations or Markdown left as typed"
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
         for link in page.locator("a[href]:not([href^='#'], [href*='://'])").all():
             target = link.get_attribute("href").partition("#")[0]
@@ -183,7 +180,7 @@ def test_a_page_holds_each_view_as_it_was_left(visit, small_site):
     assert "Closed again. At" not in (small_site / "small.html").read_text(encoding="utf-8")
     with visit(small_site, "small.html") as page:
         wait_for_views(page, 1)
-        labels = [label for label, _ in frames_seen_while_dragging(page, page.locator("main"))]
+        labels = [label for label, _ in frames_seen_while_dragging(page.locator("main"))]
         assert labels == [f"Redrawn </script><!--<script>. At λ = {stop}." for stop in range(3)]
         expect(page.get_by_role("button", name="first")).to_be_disabled()
         expect(page.get_by_text("not attempted")).to_have_count(0)
