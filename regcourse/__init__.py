@@ -16,7 +16,8 @@ from .costs import (
     soft_threshold,
 )
 from .descent import gradient_descent
-from .experiments import cross_validate, lambda_grid, refit, sweep
+from .experiments import cross_validate, refit, sweep
+from .grids import lambda_grid
 from .scores import accuracy, mean_squared_error, r_squared
 from .selection import best_lambda, bias_squared, one_se_lambda, variance
 from .solvers import fit, fit_path
@@ -32,13 +33,6 @@ _ON_DEMAND = {
     "explore": "tables.exploring",
 }
 
-__all__ = [
-    *("linear_cost", "linear_gradient", "logistic_cost", "logistic_gradient", "penalty", "sigmoid"),
-    *("gradient_descent", "fit", "fit_path", "soft_threshold", "lambda_max", "sklearn_model", "sklearn_params"),
-    *("accuracy", "mean_squared_error", "r_squared", "bias_squared", "variance", "best_lambda", "one_se_lambda"),
-    *("datasets", "Split", "lambda_grid", "sweep", "refit", "cross_validate", *_ON_DEMAND),
-]
-
 
 def __getattr__(name: str) -> Any:
     if name not in _ON_DEMAND:
@@ -47,4 +41,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*globals(), *_ON_DEMAND]

@@ -56,7 +56,7 @@ def logistic_gradient(X: Matrix, y: Vector, w: Vector, b: float, lam: float = 0.
     return X.T @ errors / m + lam / m * w, float(errors.mean())
 
 
-def soft_threshold(w: Vector, t: float) -> Vector:
+def soft_threshold(w: Vector, t: float | Vector) -> Vector:
     """What the lasso does to a weight: move it toward 0 by t, and stop at 0."""
     return np.sign(w) * np.maximum(np.abs(w) - t, 0)
 

@@ -1,39 +1,16 @@
 """The lessons' experiments: fit for many λ, or on many samples, and score the fits."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .costs import lambda_max, log_losses
 from .inputs import Matrix, Vector
 from .models import Path
-from .scores import accuracy, mean_squared_error, r_squared
+from .scores import row_losses, score_and_loss
 from .selection import bias_squared, variance
 from .solvers import fit_path
 from .split import Split
-
-
-def lambda_grid(low: float, high: float, stops: int = 50) -> Vector:
-    """Exactly 0, then about `stops` round values from the power of ten below `low` to the one above `high`."""
-    if not 0 < low < high:
-        raise ValueError(f"low must be above 0 and below high, not {low:g} and {high:g}. The grid adds 0 by itself.")
-    first, last = int(np.floor(np.log10(low))), int(np.ceil(np.log10(high)))
-    powers = np.linspace(first, last, (last - first) * int(np.clip(stops // (last - first), 1, 10)) + 1)
-    return np.array([0.0, *(float(f"{lam:.2g}") for lam in 10**powers)])
-
-
-def grid_for(datasets: Iterable[Split], l1_ratios: Iterable[float] = (0.0,)) -> Vector:
-    """One grid that runs, for all these data and penalties, from no visible effect to a flat model."""
-    lows, highs = [], []
-    for data in datasets:
-        X = data.X_train - data.X_train.mean(axis=0)
-        # Ridge keeps the share s² / (s² + λ) of the fit along a direction of X with singular value s.
-        squares = np.linalg.svd(X, compute_uv=False)[: len(X) - 1] ** 2
-        smallest = squares[squares > 1e-20 * squares[0]].min()
-        lows.append(min(max(smallest / 3, 1e-6), 0.1) if data.task == "linear" else 1e-4 if X.shape[1] > 2 else 1e-2)
-        highs += [lambda_max(X, data.y_train) / r * 1.01 if r else 50 * squares[0] for r in l1_ratios]
-    return lambda_grid(min(min(lows), max(highs) / 1000), max(highs))
 
 
 @dataclass(frozen=True)
@@ -43,12 +20,6 @@ class Results:
     z: Matrix  # raw scores
     score: Vector  # R², or accuracy from 0 to 1
     loss: Vector  # the root mean squared error, or the mean log-loss
-
-
-def results(task: str, y: Vector, z: Matrix) -> Results:
-    if task == "logistic":
-        return Results(z, accuracy(y, (z >= 0) * 1.0), log_losses(y, z).mean(axis=-1))
-    return Results(z, r_squared(y, z), np.sqrt(mean_squared_error(y, z)))
 
 
 @dataclass(frozen=True)
@@ -63,8 +34,9 @@ class Sweep:
 
 def sweep(data: Split, lams: Sequence[float] | Vector, l1_ratio: float = 0.0) -> Sweep:
     path = fit_path(data.X_train, data.y_train, lams, data.task, l1_ratio)
-    train = results(data.task, data.y_train, path.raw_score(data.X_train))
-    return Sweep(data, path, train, results(data.task, data.y_test, path.raw_score(data.X_test)))
+    z_train, z_test = path.raw_score(data.X_train), path.raw_score(data.X_test)
+    train = Results(z_train, *score_and_loss(data.task, data.y_train, z_train))
+    return Sweep(data, path, train, Results(z_test, *score_and_loss(data.task, data.y_test, z_test)))
 
 
 def raw_scores(data: Split, lams: Sequence[float] | Vector, raw: Matrix, l1_ratio: float = 0.0) -> Matrix:
@@ -94,8 +66,5 @@ def folds(data: Split, k: int = 5, seed: int = 0) -> list[Split]:
 
 def cross_validate(data: Split, lams: Sequence[float] | Vector, k: int = 5, l1_ratio: float = 0.0) -> Matrix:
     """The mean squared error (or log-loss) on each held-out fold: one row per fold, one column per λ."""
-    errors = []
-    for fold in folds(data, k):
-        z, y = raw_scores(fold, lams, fold.raw_test, l1_ratio), fold.y_test
-        errors.append(log_losses(y, z).mean(axis=-1) if data.task == "logistic" else mean_squared_error(y, z))
-    return np.array(errors)
+    held_out = ((fold.y_test, raw_scores(fold, lams, fold.raw_test, l1_ratio)) for fold in folds(data, k))
+    return np.array([row_losses(data.task, y, z).mean(axis=-1) for y, z in held_out])

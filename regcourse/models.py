@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .costs import sigmoid
 from .inputs import Matrix, Vector, as_matrix
+from .scores import likelier_class
 
 NO_MINIMUM = (
     "The classes are separable, wholly or in part, so at λ = 0 the cost has no minimum: "
@@ -44,7 +45,7 @@ class Model:
     def predict(self, X: ArrayLike) -> NDArray:
         """A number for each row (linear), or its likelier label, 0 or 1 (logistic)."""
         z = self.raw_score(X)
-        return (z >= 0).astype(int) if self.task == "logistic" else z
+        return likelier_class(z) if self.task == "logistic" else z
 
 
 @dataclass(eq=False, repr=False)

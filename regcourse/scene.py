@@ -23,7 +23,7 @@ LETTER = 6.6  # the width of an average letter
 def number(value: float, digits: int = 3) -> str:
     """A number as a beginner would write it: 0.0001 and 12,000, with exponents only for the extremes."""
     rounded = float(f"{value:.{digits}g}") + 0.0
-    if rounded == 0 or 1e-6 <= abs(rounded) < 1e7:
+    if rounded == 0 or 1e-8 <= abs(rounded) < 1e7:
         return f"{rounded:,.12f}".rstrip("0").rstrip(".").replace("-", "−")
     return f"{rounded:.{digits}g}".replace("-", "−")
 

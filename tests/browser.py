@@ -93,7 +93,7 @@ def cells_showing(page, mime):
     """The positions of the cells that have an output of this type."""
     return page.evaluate(
         f"""mime => {PANEL}.content.widgets.flatMap((cell, i) =>
-            cell.model.outputs?.toJSON().some(output => output.data?.[mime] || output.output_type === mime) ? [i] : [])""",
+            cell.model.outputs?.toJSON().some(out => out.data?.[mime] || out.output_type === mime) ? [i] : [])""",
         mime,
     )
 

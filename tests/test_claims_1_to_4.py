@@ -29,7 +29,7 @@ class TestOverfitting:
         assert drawn(fits)[1][-1] == approx(fits.data.y_train.mean(), abs=0.01)
         assert fits.data.y_train.mean() == approx(2, abs=0.1)
         by_hand, i = numbers(run(1).cell("rows and columns"))[1:], at(scene, 0.01)
-        assert by_hand == approx([fits.train.score[i], fits.test.score[i]], abs=0.005)
+        assert by_hand == approx([np.abs(fits.path.w[i]).max(), fits.train.score[i], fits.test.score[i]], abs=0.005)
         assert fits.data.X_train.mean(axis=0) == approx(0, abs=1e-12) and fits.data.X_train.std(axis=0) == approx(1)
 
     @pytest.mark.parametrize(("make", "lam"), [(rc.datasets.wave, 0.01), (rc.datasets.disc, 1)])
@@ -105,10 +105,12 @@ class TestLinearCost:
     def test_the_landscape(self):
         walks, exact = run(2).scene("views.descent(two_features, eta").results
         sizes = np.linalg.norm(exact.w, axis=1)
-        assert only_rises(-sizes) and sizes[-1] < 0.3 * sizes[0]
+        assert only_rises(-sizes) and sizes[-1] < 0.4 * sizes[0]
         steps = [
             np.argmax(np.linalg.norm(w.w_history - end, axis=1) < 0.01) for w, end in zip(walks, exact.w, strict=True)
         ]
+        start, first = walks[-1].w_history[:2] - exact.w[-1]
+        assert start @ first < 0  # the first step overshoots
         assert 0 < steps[-1] < steps[len(steps) // 2] < steps[0]
 
     @pytest.mark.parametrize(("number", "name"), [(2, "linear_gradient"), (3, "logistic_gradient")])

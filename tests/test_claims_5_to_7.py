@@ -54,6 +54,8 @@ class TestLasso:
             ridge, elastic, lasso = (w[at(scene, 10)] for w in scene.results)
             assert ridge[0] == approx(ridge[1], rel=0.1) and elastic[0] == approx(elastic[1], rel=0.1)
             assert button == "an exact copy" or np.count_nonzero(lasso[:2]) == 1
+        unpenalised = run(5).scene("three_penalties").results[0][0]
+        assert unpenalised[0] * unpenalised[1] < -10
         data, total = run(5).names["with_copy"](0), lasso[:2].sum()
         shares = [[share * total, (1 - share) * total, lasso[2]] for share in (0, 0.3, 1)]
         assert np.ptp([rc.linear_cost(data.X_train, data.y_train, w, 0, 10, 1) for w in shares]) < 1e-12

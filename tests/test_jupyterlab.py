@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from browser import cell, cells_showing, command, drag, in_kernel, jupyter, notebook, view_cells, view_in
+from browser import PANEL, cell, cells_showing, command, drag, in_kernel, jupyter, notebook, view_cells, view_in
 from playwright.sync_api import expect
 
 from regcourse.lessons import copy_lessons, lesson_paths
@@ -87,9 +87,7 @@ def test_keyboard_buttons_a_busy_kernel_and_running_again(browser, url):
         assert in_kernel(page, count) == widgets
 
         view = view_in(page, view_cells(page)[0])
-        page.evaluate(
-            "void jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code: 'while True: pass'})"
-        )
+        page.evaluate(f"void {PANEL}.sessionContext.session.kernel.requestExecute({{code: 'while True: pass'}})")
         drag(view, 1)
         expect(view.locator(".regcourse-figure")).to_contain_text("λ = 10,000")
         command(page, "notebook:interrupt-kernel")

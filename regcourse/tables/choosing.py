@@ -12,10 +12,11 @@ from sklearn.linear_model import LassoLars, LinearRegression
 from sklearn.pipeline import Pipeline
 
 from ..convert import sklearn_model, sklearn_params
+from ..scores import score_and_loss
 from .pasting import write_code
 from .planning import Plan, Table, make_plan
 from .report import as_html, as_text, summarise
-from .searching import Search, score_and_loss, search
+from .searching import Search, search
 
 
 def stock_model(plan: Plan, found: Search) -> Any:

@@ -109,7 +109,7 @@ def sort_columns(train: pd.DataFrame, rows: int, use: list[str], leave_out: list
 
 
 def preparation(columns: Columns) -> Pipeline:
-    """The unfitted steps from a table to standardized numbers. report.py writes the same steps as code."""
+    """The unfitted steps from a table to standardized numbers. pasting.py writes the same steps as code."""
     fill = SimpleImputer(keep_empty_features=True)
     zero_or_one = make_pipeline(OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan), fill)
     one_hot = OneHotEncoder(handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..inputs import Matrix
+from ..scores import row_losses, score_and_loss
 from .columns import MAX_CATEGORIES, listing, near_copies
 from .planning import Plan
-from .searching import Search, row_losses, score_and_loss
+from .searching import Search
 
 WORTHWHILE = 0.02  # a smaller share off the squared error or log-loss is no gain to speak of
 

@@ -7,15 +7,15 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from tqdm.auto import tqdm
 
-from ..costs import lambda_max, log_losses, sigmoid
+from ..costs import sigmoid
+from ..grids import search_grid
 from ..inputs import Matrix, Vector, as_l1_ratio
-from ..scores import accuracy, r_squared
+from ..scores import score_and_loss
 from ..selection import best_lambda
 from ..solvers import Path, fit_path
 from .columns import encoded_names, preparation
 from .planning import Plan
 
-GRID_SIZE = 50
 ROWS_SHOWN = 300
 
 
@@ -45,35 +45,6 @@ class Search:
         return self.lams.tolist().index(self.lam)
 
 
-def grid_for(X: Matrix, y: Vector, l1_ratio: float) -> Vector:
-    """Exactly 0, then from a λ that changes next to nothing to one that leaves the model flat."""
-    # Ridge shrinks the fit along each direction of X by s² / (s² + λ), where s is a singular value.
-    squares = np.linalg.eigvalsh(X.T @ X if len(X) > X.shape[1] else X @ X.T)
-    largest = max(squares[-1], 1.0)
-    smallest = np.min(squares[squares > 1e-12 * largest], initial=1.0)
-    ends = []
-    if l1_ratio < 1:
-        ends.append(np.array([1e-3 * smallest, 1e3 * largest]) / (1 - l1_ratio))
-    if l1_ratio > 0:
-        gentle = 1e-3 * np.sqrt(smallest) * np.std(y)
-        # The margin covers rounding, and folds that need a little more than all the rows do.
-        ends.append(np.array([gentle, max(1.5 * lambda_max(X, y), 1e3 * gentle)]) / l1_ratio)
-    low, high = np.min(ends, axis=0)
-    return np.unique([0.0, *(float(f"{lam:.2g}") for lam in np.geomspace(low, high, GRID_SIZE))])
-
-
-def row_losses(task: str, y: Vector, z: Matrix) -> Matrix:
-    """Each row's squared error or log-loss, from its raw score z."""
-    return log_losses(y, z) if task == "logistic" else (z - y) ** 2
-
-
-def score_and_loss(task: str, y: Vector, z: Matrix) -> tuple[Vector, Vector]:
-    loss = row_losses(task, y, z).mean(axis=-1)
-    if task == "linear":
-        return r_squared(y, z), np.sqrt(loss)
-    return accuracy(y, (z > 1e-12).astype(float)), loss  # an even chance counts as 0, however it was rounded
-
-
 def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
     """Fit every λ on all the training rows and on each fold. One plan serves any number of searches."""
     l1_ratio, task, y = as_l1_ratio(l1_ratio), plan.target.task, plan.y_train
@@ -83,7 +54,7 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
     with tqdm(total=len(plan.folds) + 1, desc="Trying each λ", unit="fit", delay=delay, leave=False) as progress:
         prepare = preparation(plan.columns)
         X = prepare.fit_transform(train)
-        lams = grid_for(X, y, l1_ratio)
+        lams = search_grid(X, y, l1_ratio)
         path = fit_path(X, y, lams, task, l1_ratio)
         train_score, train_loss = score_and_loss(task, y, path.raw_score(X))
         del X

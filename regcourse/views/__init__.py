@@ -8,9 +8,3 @@ from .linear import negative_lambda, two_terms
 from .logistic import accuracy_and_loss, confidence, log_loss
 from .overfitting import degrees, outlier, pieces
 from .scaling import beside_sklearn, units
-
-__all__ = [
-    *("PENALTIES", "regularize", "degrees", "outlier", "pieces", "two_terms", "descent", "negative_lambda"),
-    *("log_loss", "confidence", "accuracy_and_loss", "many_fits", "learning_curves", "cross_validation"),
-    *("diamond_and_circle", "thresholding", "paths", "three_penalties", "picks", "units", "beside_sklearn"),
-]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..datasets import WAVE_NOISE, wave
-from ..experiments import cross_validate, decompose, grid_for, lambda_grid, refit, sweep
+from ..experiments import cross_validate, decompose, refit, sweep
+from ..grids import lambda_grid, slider_grid
 from ..live import Live
 from ..scene import Scene, number
 from ..selection import best_lambda, one_se_lambda
@@ -22,7 +23,7 @@ def many_fits(rows: int = 15, degree: int = 12, samples: int = 100) -> Live:
     """Fits to many samples of the wave, and their expected test error taken apart."""
 
     def draw() -> Scene:
-        data, lams, x = wave(rows, degree), lambda_grid(1e-6, 1e4, 40), np.linspace(-0.99, 0.99, 67)
+        data, lams, x = wave(rows, degree), lambda_grid(1e-8, 1e4, 48), np.linspace(-0.99, 0.99, 67)
         assert data.truth
         truth = data.truth(x[:, None])
         fits = refit(lambda seed: wave(rows, degree, seed), lams, x[:, None], samples)
@@ -96,7 +97,7 @@ def cross_validation(data: Split, k: int = 5) -> Live:
     """Each fold's error, their mean, and two rules for picking λ. The test rows take no part."""
 
     def draw() -> Scene:
-        lams = grid_for([data])
+        lams = slider_grid([data])
         errors = cross_validate(data, lams, k)
         mean, spread = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(k)
         best, cautious = (int(np.searchsorted(lams, rule(lams, errors))) for rule in (best_lambda, one_se_lambda))

@@ -1,12 +1,13 @@
 """The view that every lesson has, and the frame for others like it: three panels of one sweep over λ."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..experiments import Sweep, grid_for, sweep
+from ..experiments import Sweep, sweep
+from ..grids import slider_grid
 from ..inputs import Vector, as_l1_ratio, as_vector
 from ..live import Live
 from ..scene import Scene
@@ -14,7 +15,7 @@ from ..split import Split
 from . import panels
 
 T = TypeVar("T")
-Choice = T | Mapping[str, T]  # a dict gives the view a button for each key
+Choice: TypeAlias = T | Mapping[str, T]  # a dict gives the view a button for each key
 Panel = Callable[[Scene, Axes, Sweep], None]
 
 PENALTIES = {"ridge": 0.0, "elastic net": 0.5, "lasso": 1.0}
@@ -30,7 +31,7 @@ def sweep_view(
     if not all(isinstance(one, Split) for one in each(data)):
         raise ValueError("data must be a Split, such as rc.datasets.wave() or rc.Split(X, y, X_test, y_test).")
     ratios = [as_l1_ratio(ratio) for ratio in each(l1_ratio)]
-    stops = grid_for(each(data), ratios) if lams is None else np.unique(as_vector(lams, "lams"))
+    stops = slider_grid(each(data), ratios) if lams is None else np.unique(as_vector(lams, "lams"))
     if not 2 <= len(stops) <= 200:
         raise ValueError(f"A slider needs from 2 to 200 different values of λ, not {len(stops)}.")
 

@@ -4,13 +4,14 @@ import inspect
 
 import numpy as np
 
-from ..costs import linear_gradient, log_losses, logistic_gradient
+from ..costs import linear_gradient, logistic_gradient
 from ..descent import Gradient, gradient_descent
 from ..exercises import Feedback, check
-from ..experiments import lambda_grid
+from ..grids import lambda_grid
 from ..inputs import Matrix, Vector
 from ..live import Live
 from ..scene import Scene, number
+from ..scores import row_losses
 from ..solvers import fit_path
 from ..split import Split
 from ..style import GUIDE, MODEL, TRAIN, TRUTH
@@ -22,7 +23,7 @@ SHOWN_STEPS = 30
 def costs(data: Split, w: Matrix, b: Vector | float, lam: float) -> Vector:
     """The ridge cost at each row of w."""
     z, y = w @ data.X_train.T + np.expand_dims(b, -1), data.y_train
-    losses = log_losses(y, z) if data.task == "logistic" else (z - y) ** 2 / 2
+    losses = row_losses(data.task, y, z) / (2 if data.task == "linear" else 1)
     return losses.mean(axis=1) + lam * np.sum(w**2, axis=1) / (2 * len(y))
 
 
@@ -42,7 +43,7 @@ def descent(data: Split, gradient: Gradient | None = None, eta: float = 0.3, ste
     def draw() -> Scene:
         X, y = data.X_train, data.y_train
         lams = lambda_grid(0.1, 1000, 32)
-        lams = lams[eta * lams / len(y) <= 1.2]  # the walk diverges before ηλ/m reaches 2
+        lams = lams[eta * lams / len(y) <= 1]  # past 1 the walk zigzags, and before 2 it diverges
         exact = fit_path(X, y, lams, data.task)
         reach = 1.35 * np.abs(exact.w[~exact.separable]).max()
         start = reach * np.array([-0.8, 0.6])
@@ -66,15 +67,16 @@ def descent(data: Split, gradient: Gradient | None = None, eta: float = 0.3, ste
         scene.line(plane, exact.w[:, :1], exact.w[:, 1:], marker="*", ms=12, color=MODEL["color"], mfc="white")
         scene.heading(plane, "Contours of the cost J")
         scene.heading(plane, "● start    ☆ exact minimum")
-        gaps = [np.linalg.norm(np.append(walk.w - exact.w[i], walk.b - exact.b[i])) for i, walk in enumerate(walks)]
-        words = [f"ends {'under 0.001' if gap < 0.001 else number(gap, 2)} from the ☆" for gap in gaps]
+        w, b = np.array([walk.w for walk in walks]), np.array([[walk.b] for walk in walks])
+        gaps = np.linalg.norm(np.hstack([w - exact.w, b - exact.b[:, None]]), axis=1)
+        words = [f"ends within {number(max(gap, 0.001), 2)} of the ☆" for gap in gaps]
         scene.heading(plane, ["no minimum" if none else w for none, w in zip(exact.separable, words, strict=True)])
 
-        heights = [
+        falls = [
             costs(data, walk.w_history[: SHOWN_STEPS + 1], walk.b_history[: SHOWN_STEPS + 1], lam)
             for walk, lam in zip(walks, lams, strict=True)
         ]
-        heights = np.array([np.pad(row, (0, SHOWN_STEPS + 1 - len(row)), "edge") for row in heights])
+        heights = np.array([np.pad(row, (0, SHOWN_STEPS + 1 - len(row)), "edge") for row in falls])
         marks.frame(progress, "step", (-1, SHOWN_STEPS), "cost J", (0, 1.25 * heights[0, 0]))
         marks.segments(scene, progress, 0, lowest[:, None], SHOWN_STEPS, lowest[:, None], **TRUTH)
         marks.curve(scene, progress, np.arange(SHOWN_STEPS + 1.0), heights, MODEL)
@@ -82,7 +84,6 @@ def descent(data: Split, gradient: Gradient | None = None, eta: float = 0.3, ste
         scene.heading(progress, [f"- - lowest possible J: {cost:.3f}" for cost in lowest])
         scene.heading(progress, [f"shrink factor 1 − ηλ/m: {panels.figure(1 - eta * lam / len(y))}" for lam in lams])
 
-        w, b = np.array([walk.w for walk in walks]), np.array([[walk.b] for walk in walks])
         if data.task == "logistic":
             panels.boundary(scene, right, data, w @ data.columns(panels.backdrop(data)).T + b)
         else:

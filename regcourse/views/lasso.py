@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.path import Path
 
 from ..costs import soft_threshold
-from ..experiments import Sweep, grid_for, lambda_grid
+from ..experiments import Sweep
+from ..grids import lambda_grid, slider_grid
 from ..live import Live
 from ..scene import Scene
 from ..solvers import fit_path
@@ -43,7 +44,7 @@ def diamond_and_circle(data: Split) -> Live:
             contours = centre + radii[:, None, None] * (circle @ np.linalg.inv(root))
             scene.line(ax, contours[..., 0], contours[..., 1], **TRAIN | {"linewidth": 1.3})
             ax.plot(*centre, "+", color=TRAIN["color"], ms=8)
-            ax.plot(*w.T, **TRUTH | {"linewidth": 0.8, "linestyle": ":"})
+            ax.plot(*w.T, ":", color=TRUTH["color"], linewidth=0.8)
             marks.dots(scene, ax, w[:, :1], w[:, 1:], MODEL)
             scene.heading(ax, title)
             key = {"■ budget": PENALTY, "— equal data term": TRAIN, "+ the fit at λ = 0": TRAIN}
@@ -69,7 +70,6 @@ def thresholding(m: int = 10) -> Live:
         for ax, (title, shrunk, words) in zip(scene.axes, rules, strict=True):
             marks.frame(ax, "the weight at λ = 0", (-3, 3), "the weight at this λ", (-3, 3))
             ax.plot(plain, plain, **TRUTH)
-            ax.axhline(0, **GUIDE)
             marks.curve(scene, ax, plain, shrunk, MODEL)
             scene.heading(ax, title)
             scene.heading(ax, words)
@@ -85,7 +85,7 @@ def weight_paths(scene: Scene, ax: Axes, run: Sweep) -> None:
     x = marks.slider_axis(scene, ax, ylabel, None)
     ax.set_yticks(ticks, labels)
     ax.set_ylim(1.12 * ticks[0], 1.12 * ticks[-1])
-    xs, ys = marks.strung([np.broadcast_to(x, heights.T.shape), heights.T])
+    xs, ys = marks.strung([np.broadcast_to(x, heights.T.shape), np.where(run.path.separable, np.nan, heights.T)])
     ax.plot(xs, ys, color=MODEL["color"], linewidth=0.7, alpha=0.7)
     marks.dots(scene, ax, x[:, None], np.where(w != 0, heights, np.nan), MODEL, size=4)
     marks.off_scale(scene, ax, x[:, None], heights, MODEL)
@@ -103,13 +103,13 @@ def paths(
 def three_penalties(data: Choice[Split]) -> Live:
     """The same data's weights under ridge, elastic net and lasso."""
 
-    lams = grid_for(each(data), PENALTIES.values())
+    lams = slider_grid(each(data), PENALTIES.values())
 
     def draw(data: Split) -> Scene:
         fits = [fit_path(data.X_train, data.y_train, lams, data.task, ratio).w for ratio in PENALTIES.values()]
         scene = Scene("An L2 part shares a weight between copies", lams, results=fits)
         for ax, name, w in zip(scene.axes, PENALTIES, fits, strict=True):
-            panels.named_bars(scene, ax, w, data.names, np.vstack(fits))
+            panels.named_bars(scene, ax, w, data.names, np.vstack([w[lams >= 1] for w in fits]))
             scene.heading(ax, name.capitalize())
             scene.heading(ax, [", ".join(panels.figure(v) if v else "0" for v in row) for row in w])
         return scene
@@ -122,7 +122,7 @@ def picks(make: Callable[..., Split], samples: int = 12) -> Live:
 
     def draw() -> Scene:
         datasets = [make(seed=seed) for seed in range(samples)]
-        lams = grid_for(datasets, [1])
+        lams = slider_grid(datasets, [1])
         kept = np.stack([fit_path(d.X_train, d.y_train, lams, d.task, 1).w != 0 for d in datasets], axis=1)
         scene = Scene("Another sample, another set of columns", lams, 2, results=kept)
         left, right = scene.axes
@@ -137,6 +137,8 @@ def picks(make: Callable[..., Split], samples: int = 12) -> Live:
         marks.frame(right, "column", (0.3, n + 0.7), "samples that keep it", (0, samples + 0.7))
         x, votes = np.arange(1, n + 1), kept.sum(axis=1)
         marks.segments(scene, right, x, 0, x, votes, **MODEL | {"linewidth": min(150 / n, 16)})
+        for ax in scene.axes:
+            ax.set_xticks(x[:: 1 + n // 16], map(str, x[:: 1 + n // 16]))
         scene.heading(right, "How often each is kept")
         scene.heading(right, [f"kept every time: {np.sum(row == samples)} of {n} columns" for row in votes])
         return scene

@@ -25,7 +25,7 @@ def frame(ax: Axes, xlabel: str, xlim: Limits | None, ylabel: str, ylim: Limits 
     ax.yaxis.set_label_coords(-41 / (ax.get_position().width * WIDTH), 0.5)
     for axis, set_limits, limits in (ax.xaxis, ax.set_xlim, xlim), (ax.yaxis, ax.set_ylim, ylim):
         if limits:
-            ticks = np.asarray(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*limits))
+            ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*limits))
             ticks = ticks[(ticks >= limits[0]) & (ticks <= limits[1])]
             axis.set_ticks(ticks, [short(tick) for tick in ticks])
             set_limits(limits)

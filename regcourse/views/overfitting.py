@@ -30,7 +30,8 @@ def degrees(data: Split) -> Live:
         panels.weight_readouts(scene, middle, w, separable, zeros=False)
 
         train, test = np.dstack([[(r.train.score, r.train.loss), (r.test.score, r.test.loss)] for r in runs])
-        panels.scores(scene, right, data.task, data.unit, {"train": (*train, TRAIN), "test": (*test, TEST)})
+        rows = {"train": (train[0], train[1], TRAIN), "test": (test[0], test[1], TEST)}
+        panels.scores(scene, right, data.task, data.unit, rows)
         return scene
 
     return Live(draw)

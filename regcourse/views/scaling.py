@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..convert import sklearn_model, sklearn_params
-from ..experiments import Sweep, lambda_grid, sweep
+from ..experiments import Sweep, sweep
+from ..grids import lambda_grid
 from ..live import Live
 from ..scene import Scene, number
 from ..split import Split
