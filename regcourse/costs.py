@@ -61,6 +61,7 @@ def soft_threshold(w: Vector, t: float | Vector) -> Vector:
     return np.sign(w) * np.maximum(np.abs(w) - t, 0)
 
 
+@checked()
 def lambda_max(X: Matrix, y: Vector) -> float:
     """The smallest λ at which the lasso sets every weight to 0, for either task."""
     return float(np.max(np.abs(X.T @ (y - np.mean(y)))))

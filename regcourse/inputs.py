@@ -74,6 +74,16 @@ def as_weights(w: ArrayLike, X: Matrix) -> Vector:
     return w
 
 
+def as_rows(values: ArrayLike, name: str, length: int) -> Matrix:
+    """One row, or several, of this length. A single column of that length is one row."""
+    array = as_floats(values, name)
+    if array.shape == (length, 1):
+        return array[:, 0]
+    if array.shape[-1:] != (length,):
+        raise ValueError(f"The shapes don't match: {name} needs rows of {length} values, but has shape {array.shape}.")
+    return array
+
+
 def as_l1_ratio(l1_ratio: float) -> float:
     l1_ratio = as_number(l1_ratio, "l1_ratio")
     if not 0 <= l1_ratio <= 1:
@@ -81,8 +91,8 @@ def as_l1_ratio(l1_ratio: float) -> float:
     return l1_ratio
 
 
-def checked(task: str) -> Callable[[Formula], Formula]:
-    """Give a cost or a gradient checked float arrays, whatever its caller passed."""
+def checked(task: str = "linear") -> Callable[[Formula], Formula]:
+    """Give a formula checked float arrays, whatever its caller passed. Each argument is known by its name."""
 
     def decorate(formula: Formula) -> Formula:
         signature = inspect.signature(formula)
@@ -90,12 +100,18 @@ def checked(task: str) -> Callable[[Formula], Formula]:
         @functools.wraps(formula)
         def call(*args: Any, **kwargs: Any) -> Any:
             given = signature.bind(*args, **kwargs).arguments
-            given["X"], given["y"] = as_data(given["X"], given["y"], task)
-            given["w"] = as_weights(given["w"], given["X"])
+            if "X" in given:
+                given["X"], given["y"] = as_data(given["X"], given["y"], task)
+            if "w" in given:
+                given["w"] = as_weights(given["w"], given["X"])
             for name in given.keys() & {"b", "lam"}:
                 given[name] = as_number(given[name], name)
             if "l1_ratio" in given:
                 given["l1_ratio"] = as_l1_ratio(given["l1_ratio"])
+            for flat, table in ("y", "predictions"), ("truth", "predictions"), ("lams", "errors"):
+                if flat in given and table in given:
+                    given[flat] = as_vector(given[flat], flat)
+                    given[table] = as_rows(given[table], table, len(given[flat]))
             return formula(**given)
 
         return cast(Formula, call)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .inputs import Matrix, Vector
+from .inputs import Matrix, Vector, checked
 
 
+@checked()
 def bias_squared(predictions: Matrix, truth: Vector) -> float:
     """How far the average fit is from the truth. predictions has one row per fit and one column per point."""
     return float(np.mean((np.mean(predictions, axis=0) - truth) ** 2))
@@ -15,11 +16,13 @@ def variance(predictions: Matrix) -> float:
     return float(np.mean((predictions - np.mean(predictions, axis=0)) ** 2))
 
 
+@checked()
 def best_lambda(lams: Vector, errors: Matrix) -> float:
     """The λ with the lowest mean error. errors has one row per fold and one column per λ."""
     return float(lams[np.argmin(np.mean(errors, axis=0))])
 
 
+@checked()
 def one_se_lambda(lams: Vector, errors: Matrix) -> float:
     """The largest λ whose mean error is within one standard error of the lowest."""
     mean = np.mean(errors, axis=0)

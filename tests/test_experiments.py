@@ -79,3 +79,11 @@ def test_the_grid_is_zero_and_then_round_values():
 def test_bad_arguments_name_their_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("score", [rc.r_squared, rc.accuracy, rc.mean_squared_error])
+def test_a_score_takes_lists_and_columns_and_refuses_other_lengths(score):
+    y, predictions = [0, 1, 1], [0, 1, 0]
+    assert score(np.c_[y], predictions) == score(y, np.c_[predictions]) == score(np.array(y), np.array(predictions))
+    with pytest.raises(ValueError, match="rows of 3"):
+        score(y, [1])

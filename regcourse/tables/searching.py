@@ -69,7 +69,7 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
 
     cv_score, cv_loss = score_and_loss(task, y, z)
     # Weights that are no minimum of the cost, as on separable classes at λ = 0, are not a model to hand over.
-    lam = best_lambda(lams, np.where(path.converged, cv_loss, np.inf)[None])
+    lam = best_lambda(lams[path.converged], cv_loss[None, path.converged])
     shown = z[:, :ROWS_SHOWN]
     return Search(
         task=task,
