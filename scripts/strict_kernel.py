@@ -3,5 +3,6 @@
 import warnings
 
 warnings.simplefilter("error")
-warnings.filterwarnings("ignore", "For consistency across implementations")  # ipykernel's, about its own code
+# The kernel itself warns as it starts and stops, and would die of it.
+warnings.filterwarnings("ignore", module=r"(ipykernel|tornado)\.")
 del warnings  # A lesson that forgets to import it must fail here too.
