@@ -15,7 +15,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, enet_path
 
-from regcourse import datasets, linear_cost, logistic_cost
+from regcourse import datasets, linear_cost, logistic_cost, sklearn_params
 from regcourse.costs import lambda_max
 from regcourse.inputs import Matrix, Vector
 from regcourse.solvers import fit_path
@@ -67,7 +67,7 @@ def logistic(X: Matrix, y: Vector, lams: Vector, l1_ratio: float, solver: str) -
     model = LogisticRegression(l1_ratio=l1_ratio, solver=solver, warm_start=True, random_state=0)
     W, b, deadline = [], [], time.perf_counter() + PATIENCE
     for lam in lams:
-        model.set_params(C=1 / lam).fit(X, y)
+        model.set_params(**sklearn_params(lam, len(y), "logistic", l1_ratio)).fit(X, y)
         W.append(model.coef_[0].copy())
         b.append(model.intercept_[0])
         if time.perf_counter() > deadline:

@@ -18,6 +18,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 
+from regcourse import sklearn_params
 from regcourse.tables.choosing import choose_lambda
 from regcourse.tables.columns import preparation
 from regcourse.tables.planning import make_plan
@@ -52,7 +53,8 @@ def grid_search(rows: int, task: str, lams: list[float]) -> tuple[float, float]:
         model, grid, scoring = Ridge(), {"model__alpha": lams}, "neg_mean_squared_error"
     else:
         model, scoring = LogisticRegression(), "neg_log_loss"
-        grid = {"model__C": [1 / lam if lam else np.inf for lam in lams]}
+        settings = (sklearn_params(lam, len(plan.train), task) for lam in lams)
+        grid = [{f"model__{name}": [value] for name, value in setting.items()} for setting in settings]
     pipeline = Pipeline([*preparation(plan.columns).steps, ("model", model)])
     start = time.perf_counter()
     found = GridSearchCV(pipeline, grid, scoring=scoring, cv=plan.folds, n_jobs=-1).fit(plan.train, plan.y_train)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regcourse.tables.cells import MAX_NOTES, numbers, tidy
+from regcourse.tables.cells import MAX_NOTES, tidy
 
 nan = np.nan
 
@@ -41,10 +41,10 @@ def test_dates_and_codes_stay_text(cell):
     assert column([cell, cell]) == [cell, cell]
 
 
-def test_numbers_converts_further_rows():
-    cells = pd.Series(["1.234", "soon", None], index=[7, 8, 9], name="x")
-    pd.testing.assert_series_equal(numbers(cells), pd.Series([1.234, nan, nan], index=[7, 8, 9], name="x"))
-    assert numbers(cells, ",")[7] == 1234
+def test_labels_that_differ_only_in_case_are_one_label_unless_they_are_short_codes():
+    table = tidy(pd.DataFrame({"sex": ["Male", "male ", "MALE", "male"], "gene": ["AA", "Aa", "aa", "AA"]}))
+    assert table.to_dict("list") == {"sex": ["male"] * 4, "gene": ["AA", "Aa", "aa", "AA"]}
+    assert table.attrs["notes"] == ["Column 'sex': read 'Male' as 'male', 'MALE' as 'male'."]
 
 
 def test_tidy_takes_any_dataframe_and_leaves_it_alone():
@@ -64,7 +64,7 @@ def test_tidy_takes_any_dataframe_and_leaves_it_alone():
     pd.testing.assert_frame_equal(table, before)
     assert not table.attrs
     assert list(result) == ["0", "0 (2)", "b", "('c', 1)", "column 5", "d", "e"]
-    assert [dtype.kind for dtype in result.dtypes] == list("fOiMOOO")
+    assert [dtype.kind for dtype in result.dtypes] == list("fOOMbOO")
     assert list(result.index) == ["r", "r"]
     assert tidy(table.iloc[:0]).shape == (0, 7)
 

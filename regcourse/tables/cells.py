@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import compress, islice
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from tqdm.auto import tqdm
 
 GAPS = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "#N/A")
@@ -110,11 +112,6 @@ def parse(column: pd.Series, decimal: str | None) -> Parsed:
     return Parsed(values, marks, "".join(sign for sign in SIGNS if sign in written))
 
 
-def numbers(column: pd.Series, decimal: str | None = None) -> pd.Series:
-    """Floats, with NaN for every cell that is no finite number. Without decimal, the column's own cells decide."""
-    return pd.Series(parse(column, decimal).values, column.index, name=column.name)
-
-
 def is_code(cells: np.ndarray) -> bool:
     """Whether digits are no quantity: dates such as 20240131, postcodes such as 02134, ids too long for a float."""
     width = len(label(cells[0]))
@@ -124,6 +121,15 @@ def is_code(cells: np.ndarray) -> bool:
         return False
     texts = list(map(label, cells))
     return width > 15 or any(text[0] == "0" for text in texts) or all(map(COMPACT_DATE.fullmatch, texts))
+
+
+def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
+    """Each label's commonest spelling, whatever its case."""
+    usual, first = {}, dict[str, str]()
+    for text, _ in Counter(texts).most_common():
+        is_short_code = len(text) <= 2 and text.casefold() != "no"  # case tells the genotype Aa from AA
+        usual[text] = first.setdefault(text if is_short_code else text.casefold(), text)
+    return usual
 
 
 def clean_column(column: pd.Series, parsed: Parsed, gaps: Sequence[object], notes: list[str]) -> pd.Series:
@@ -152,7 +158,10 @@ def clean_column(column: pd.Series, parsed: Parsed, gaps: Sequence[object], note
             notes.append(f"Column {name} stays text, as too much of it is not numbers: {places}.")
         texts = [label(cell) if there else "" for cell, there in zip(cells, present, strict=True)]
         marked = [text for text in texts if text and text in blank]
-        values = np.array([np.nan if text in blank else text for text in texts], object)
+        usual = usual_spellings(text for text in texts if text not in blank)
+        if odd := [f"{quote(text)} as {quote(same)}" for text, same in usual.items() if text != same]:
+            notes.append(f"Column {name}: read {some(odd, len(odd))}.")
+        values = np.array([usual.get(text, np.nan) for text in texts], object)
     if spellings := dict.fromkeys(marked):
         notes.append(f"Column {name}: read {some(map(quote, spellings), len(spellings))} as a gap ({len(marked):,}×).")
     return pd.Series(values, column.index, values.dtype)
@@ -217,7 +226,11 @@ def tidy(table: pd.DataFrame) -> pd.DataFrame:
     result = clean(progress(columns, "Cleaning", len(names)), notes, None, table.attrs.get("gaps", GAPS))
     if table.attrs.get("decimal") == ",":
         result.attrs["decimal"] = ","
-    return result.reindex(rows).set_axis(table.index)
+    result = result.reindex(rows).set_axis(table.index)
+    for name, (_, column) in zip(names, table.items(), strict=True):
+        if infer_dtype(column) in ("boolean", "categorical"):  # in a DataFrame, such a type is no accident
+            result[name] = column.array
+    return result
 
 
 def renamed(given: Iterable[object], names: list[str]) -> list[str]:

@@ -44,7 +44,7 @@ def write_code(plan: Plan, model: Any) -> str:
     if plan.source is None:
         reading = "# This expects your DataFrame under the name table."
         if plan.changed:
-            reading = f"from regcourse.tables.planning import cleaned\n\n{reading}\ntable = cleaned(table)"
+            reading = f"from regcourse.tables.cells import tidy\n\n{reading}\ntable = tidy(table)"
     else:
         path = str(plan.source)
         where = "rc.datasets.PENGUINS" if path == str(DATA / "penguins.csv") else repr(path)

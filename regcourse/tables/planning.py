@@ -7,13 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from ..inputs import Vector
 from .cells import tidy
 from .columns import MAX_CATEGORIES, Columns, named, sort_columns
-from .limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from .limits import check_table
 from .reading import load
 from .target import Target, read_target
 
@@ -40,24 +39,6 @@ class Plan:
     notes: list[str]
 
 
-def check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise ValueError(
-            f"The table is too large: {rows:,} rows by {columns:,} columns to learn from. The limits are "
-            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells, where a text column counts once "
-            "for each of its values. Take a sample of the rows, or drop some columns."
-        )
-
-
-def cleaned(frame: pd.DataFrame) -> pd.DataFrame:
-    """A DataFrame tidied as a file would be, except for True/False and category columns, whose type is no accident."""
-    table = tidy(frame)
-    for name, (_, column) in zip(table.columns, frame.items(), strict=True):
-        if infer_dtype(column) in ("boolean", "categorical"):
-            table[name] = column.array
-    return table
-
-
 def changed_columns(frame: pd.DataFrame, table: pd.DataFrame) -> list[str]:
     """The columns of table whose name or cells differ from those in frame."""
     return [
@@ -80,8 +61,8 @@ def make_plan(
     if isinstance(table, pd.DataFrame):
         if table.empty:
             raise ValueError("The table is empty. Check the step that made it.")
-        check_size(len(table), table.shape[1] - 1)  # before cleaning, which takes a while
-        source, frame, table = None, table, cleaned(table)
+        check_table(len(table), table.shape[1] - 1)  # before cleaning, which takes a while
+        source, frame, table = None, table, tidy(table)
         changed = changed_columns(frame, table)
     elif isinstance(table, str | Path):
         source, changed, table = table, [], load(table)
@@ -119,7 +100,7 @@ def make_plan(
 
     columns = sort_columns(train, len(table) + gaps, use, leave_out)
     extra = sum(min(train[text].nunique(dropna=False), MAX_CATEGORIES) - 1 for text in columns.categories)
-    check_size(len(table), len(columns.used) + extra)
+    check_table(len(table), len(columns.used) + extra)
     if found.labels:
         rarest = int(min(y_train.sum(), (1 - y_train).sum()))
         splitter = StratifiedKFold(min(FOLDS, rarest))
