@@ -1,4 +1,4 @@
-"""Time every view of every lesson in real JupyterLab, beside interact and ipympl: python benchmarks/views.py [LESSON ...]
+"""Time the lessons' views in JupyterLab, beside interact and ipympl: python benchmarks/views.py [LESSON ...]
 
 docs/benchmarks.md explains the columns.
 """
@@ -52,7 +52,8 @@ const picture = cell => {
     if (ours) return ours.ariaLabel && ours.ariaLabel + ours.lastChild.src.length;
     return cell.querySelector(".jupyter-matplotlib") ? canvasDraws : cell.querySelector(".jp-RenderedImage img")?.src;
 };
-const mouse = (target, type, clientX) => target.dispatchEvent(new MouseEvent(type, {bubbles: true, buttons: 1, clientX}));
+const mouse = (target, type, clientX) =>
+    target.dispatchEvent(new MouseEvent(type, {bubbles: true, buttons: 1, clientX}));
 
 // Moves the handle by one stop at every frame of the screen, and counts the frames that show a new picture.
 window.dragRate = async (cell, {stops, seconds, idle}) => {
@@ -79,7 +80,8 @@ window.delay = async (cell, action) => {
     const before = picture(cell), figure = () => cell.querySelector(".regcourse-figure"), old = figure();
     const start = performance.now();
     if (action === "run") jupyterapp.commands.execute("notebook:run-cell");
-    if (action === "button") (cell.querySelector("button.mod-active + button") ?? cell.querySelector(".widget-toggle-button")).click();
+    const buttons = [...cell.querySelectorAll(".widget-toggle-button")];
+    if (action === "button") buttons[(buttons.findIndex(b => b.matches(".mod-active")) + 1) % buttons.length].click();
     if (action === "step") {
         const slider = cell.querySelector(".noUi-target").noUiSlider;
         slider.set(Number(slider.get()) ? 0 : 1);
@@ -161,7 +163,7 @@ def measure_view(page, index, first, with_ipympl):
         title,
         f"{dragged / idle:.0%} of {idle:.0f}",
         f"{busy / idle:.0%}",
-        f"{dragged / interact:.0f}x",
+        f"{dragged / interact:.0f}x" if interact else "no frame",
         f"{dragged / ipympl:.1f}x" if ipympl else "",
         f"{redraw:.0f}",
         *(f"{ms / redraw:.1f}" if ms else "" for ms in (first, appears, button)),
@@ -177,7 +179,7 @@ def measure_lesson(page, number):
     for index, source in enumerate(sources):
         if source:
             here = activate(page, index)
-            if source.splitlines()[-1].startswith(("views.", "rc.explore")):
+            if source.splitlines()[-1].startswith(("views.", "explore(")):
                 first[index] = delay(here, "run", repeats=1)
             else:
                 command(page, "notebook:run-cell")
@@ -208,7 +210,7 @@ def main():
         for number in map(int, sys.argv[1:] or range(1, len(lesson_paths()) + 1)):
             with notebook(browser, url, lesson_paths()[number - 1].name) as page:
                 memory[number] = measure_lesson(page, number)
-    print("\n| lesson | kernel after the lesson, MB | after 20 presses of a button | after 200 more |\n|---|---|---|---|")
+    print("\n| lesson | kernel, MB | after 20 presses of a button | after 200 more |\n|---|---|---|---|")
     for number, sizes in memory.items():
         print(f"| {number} |", " | ".join(f"{size:.0f}" for size in sizes), "|")
 

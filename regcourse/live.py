@@ -1,5 +1,6 @@
 """A figure with a slider. Python draws every frame in advance and the browser flips through them."""
 
+import gc
 import html
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -50,7 +51,7 @@ class Live(widgets.VBox):
             options=options(scene),
             index=scene.start,
             description=scene.name,
-            style={"description_width": "initial"},
+            style={"description_width": "initial", "handle_color": "#808080"},
             layout={"width": "auto", "max_width": f"{WIDTH}px"},
             _dom_classes=["regcourse-slider"],
         )
@@ -82,6 +83,8 @@ class Live(widgets.VBox):
             with self.slider.hold_sync():
                 self.slider.options = options(scene)
                 self.slider.index = scene.start
+        del scene
+        gc.collect()  # a figure is full of cycles, so Python would let a dozen old ones pile up
 
     def close(self) -> None:
         """Free the frames too: a box does not close what it holds."""

@@ -10,7 +10,7 @@ from .inputs import Matrix, Vector, as_matrix
 from .scores import likelier_class
 
 NO_MINIMUM = (
-    "The classes are separable, wholly or in part, so at λ = 0 the cost has no minimum: "
+    "The classes are separable (for all the rows, or for some), so at λ = 0 the cost has no minimum: "
     "larger weights always lower it. Use a λ above 0."
 )
 NOT_REACHED = (

@@ -13,7 +13,7 @@ PENALTY: Look = {"color": "#b8457f", "linewidth": 1.8, "linestyle": (0, (1, 1))}
 BIAS: Look = {"color": "#7a4a0b", "linewidth": 1.8}
 VARIANCE: Look = {"color": "#4b3fbf", "linewidth": 1.8, "linestyle": (0, (1, 1))}
 GUIDE: Look = {"color": "#a8a8a8", "linewidth": 0.8}
-CLASSES: tuple[Look, Look] = ({"color": "#8f7300", "marker": "o"}, {"color": "#8332ac", "marker": "^"})
+CLASSES: tuple[Look, Look] = ({"color": "#8f7300", "marker": "o"}, {"color": "#8332ac", "marker": "s"})
 
 STYLE: dict[str, Any] = {
     "font.size": 9,

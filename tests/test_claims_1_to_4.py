@@ -46,6 +46,9 @@ class TestOverfitting:
     def test_the_degree_of_a_boundary(self):
         fits = run(1).scene("views.degrees(disc)").results
         assert fits[0].test.score[0] < 0.6
+        data = fits[0].data
+        assert np.mean((data.truth(data.raw_test) > 0) == data.y_test) == approx(0.86, abs=0.01)
+        assert np.mean((data.truth(data.raw_train) > 0) == data.y_train) > 0.9
         grid, z = drawn(fits[1])
         assert np.mean((z[0] > 0) == (fits[1].data.truth(grid) > 0)) > 0.9
         assert fits[5].train.score[0] == 1 and fits[5].test.score[0] < fits[1].test.score[0]
@@ -100,7 +103,7 @@ class TestLinearCost:
         assert only_rises(scene.results.train.loss) and only_rises(-squares)
         price = path.lams * squares
         assert price[0] == 0 and price[-1] < 0.05 * price.max()
-        assert path.w[at(scene, 0.01), 0] > 1.1 * path.w[at(scene, 0.0001), 0] > 0
+        assert path.w[[0, at(scene, 0.01)], 0] == approx([0.3, 1.4], abs=0.05)
 
     def test_the_landscape(self):
         walks, exact = run(2).scene("views.descent(two_features, eta").results
@@ -122,6 +125,7 @@ class TestLinearCost:
 
     def test_descent_diverges_past_two(self):
         assert 0.3 * 150 / len(run(2).names["two_features"].y_train) > 2
+        assert run(2).scene("views.descent(two_features, eta").stops[-1] == 56
         assert "diverging" in run(2).cell("lam=150").printed
 
     def test_cars(self):
@@ -145,6 +149,7 @@ class TestLinearCost:
         fits, left = scene.results, slice(0, at(scene, 0) + 1)
         assert scene.start == at(scene, 0) and only_rises(-np.linalg.norm(fits.path.w, axis=1))
         assert only_rises(fits.train.score[left]) and max(fits.train.score[0], fits.test.score[0]) < 0
+        assert 0 < fits.test.score[left].max() - fits.test.score[at(scene, 0)] < 0.04
         limit = np.linalg.eigvalsh(fits.data.X_train.T @ fits.data.X_train)[0]
         assert -limit < scene.stops[0] < -0.9 * limit and "no minimum" in run(2).cell("lam=-2").printed
         refits = rc.refit(lambda seed: rc.datasets.wave(degree=3, seed=seed), [scene.stops[0], 0], fits.data.raw_test)
@@ -177,10 +182,13 @@ class TestLogisticCost:
         scene = run(3).scene("views.regularize(apart")
         assert "no minimum" in scene.describe(0) and "no minimum" not in scene.describe(1)
         assert np.ptp(scene.results.test.score) <= 0.02 and scene.results.train.score.min() == 1
+        assert (
+            not rc.sweep(rc.datasets.clouds(gap=6, positive=0.3), [1e4]).path.predict(scene.results.data.X_test).any()
+        )
         assert "converged: False" in run(3).cell("model.message").printed
 
     def test_training_accuracy_may_briefly_rise(self):
-        scene = run(3).scene("falls in steps")
+        scene = run(3).scene("moves in steps")
         fits, i = scene.results, at(scene, 1)
         assert fits.data.X_train.shape == (80, 27) and fits.path.separable[0] and only_rises(fits.train.loss)
         steps = np.diff(fits.train.score)

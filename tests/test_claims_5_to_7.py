@@ -15,7 +15,7 @@ class TestLasso:
         lasso, ridge = scene.results, run(5).scene("views.paths(sparse", "ridge").results
         kept, best = lasso.path.w != 0, lasso.test.score.argmax()
         assert np.flatnonzero(kept[at(scene, 25)]).tolist() == [0, 1, 2] and not kept[at(scene, 25) :, 3:].any()
-        assert best < at(scene, 25) and 3 < kept[best].sum() < 12 and not kept[-1].any()
+        assert best == at(scene, 6.3) and kept[best, 3:].sum() == 6 and not kept[-1].any()
         assert ridge.path.w.all() and ridge.test.score.max() < lasso.test.score.max()
 
     def test_the_diamond_and_the_circle(self):
@@ -46,14 +46,14 @@ class TestLasso:
     def test_breast_cancer(self):
         scene = run(5).scene("breast_cancer")
         i = at(scene, 10)
-        assert np.count_nonzero(scene.results.path.w[i]) < 10 and scene.results.test.score[i] > 0.95
+        assert np.count_nonzero(scene.results.path.w[i]) == 6 and scene.results.test.score[i] > 0.95
 
     def test_copies(self):
         for button in "a near copy", "an exact copy":
             scene = run(5).scene("three_penalties", button)
             ridge, elastic, lasso = (w[at(scene, 10)] for w in scene.results)
             assert ridge[0] == approx(ridge[1], rel=0.1) and elastic[0] == approx(elastic[1], rel=0.1)
-            assert button == "an exact copy" or np.count_nonzero(lasso[:2]) == 1
+            assert lasso[0] != 0 == lasso[1]
         unpenalised = run(5).scene("three_penalties").results[0][0]
         assert unpenalised[0] * unpenalised[1] < -10
         data, total = run(5).names["with_copy"](0), lasso[:2].sum()
@@ -85,7 +85,7 @@ class TestLasso:
         X, y, i = fits.data.X_train, fits.data.y_train, at(scene, 0.01)
         assert X.shape == (60, 100) and fits.path.w[0] == approx(np.linalg.pinv(X, 1e-12) @ (y - y.mean()), abs=1e-3)
         assert fits.test.loss[i] < 3 and np.count_nonzero(fits.path.w[i]) < 20
-        assert scenes["ridge"].results.test.loss[at(scene, 0.0001)] < 3
+        assert 0.00003 < scene.stops[scenes["ridge"].results.test.loss.argmin()] < 0.0003
 
     def test_lambda_max(self):
         assert numbers(run(5).cell("0.99 * top")) == [1, 0]
@@ -139,14 +139,14 @@ class TestYourOwnData:
         assert "gained nothing" in str(choice)
 
     def test_the_slider_starts_at_the_chosen_lambda_and_flippers_go_last(self):
-        scene = run(7).scene("rc.explore")
+        scene = run(7).scene("explore(table")
         assert scene.stops[scene.start] == run(7).names["choice"].lam
-        found = run(7).scene("rc.explore", "lasso").results
+        found = run(7).scene("explore(table", "lasso").results
         last = found.path.w[found.path.w.any(axis=1)][-1]
         assert [found.names[j] for j in np.flatnonzero(last)] == ["flipper_length_mm"]
 
     def test_the_printed_code_builds_the_same_model(self):
-        lesson, pasted = run(7), {}
+        lesson, pasted = run(7), {"table": run(7).names["table"]}
         exec(lesson.cell("choice.code").printed, pasted)
         rows = lesson.names["table"].drop(columns="body_mass_g")
         assert pasted["model"].predict(rows) == approx(lesson.names["pipeline"].predict(rows))

@@ -167,3 +167,18 @@ def test_the_packages_source_is_folded_and_absent_from_the_plain_text():
     assert "def linear_cost(X: Matrix" in page and "def penalty(" in page and "def call" not in page
     with pytest.raises(ValueError, match="without quotes"):
         show_source("linear_cost")
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "tip"),
+    [
+        ("linear_cost", "lambda X, y, w, b, lam: np.sum((X @ w + b - y) ^ 2)", "written **"),
+        ("linear_cost", "lambda X, y, w, b, lam: lam ^ 2.0", "written **"),
+        ("linear_cost", "lambda X, y, w, b, lam: np.sum(w**2) / m", "work out m"),
+        ("sigmoid", "lambda z: 1 / (1 + e**-z)", "np.exp"),
+        ("linear_gradient", "lambda X, y, w, b, lam: ((X @ w + b - y) * X, 0)", "shapes that don't fit"),
+        ("soft_threshold", "lambda w, t: np.sign(w) * max(abs(w) - t, 0)", "np.maximum"),
+    ],
+)
+def test_common_python_errors_are_put_in_plain_words(name, code, tip):
+    assert tip in str(check(name, eval(code, {"np": np})))

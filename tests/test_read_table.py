@@ -248,3 +248,11 @@ def test_any_text_gives_a_table_or_a_plain_refusal(tmp_path_factory, text):
         assert str(error).startswith(("This file", "Line ", "In column"))
     else:
         assert table.size and table.columns.is_unique
+
+
+def test_a_closing_row_of_sums_is_left_out_in_any_language(read):
+    rows = "Ort;Zimmer;Miete\n" + "".join(f"Ulm;{i % 3 + 1};{400 + i},5\n" for i in range(10))
+    table = read(rows + ";Summe;4050\n")
+    pd.testing.assert_frame_equal(table, read(rows))
+    assert table.attrs["notes"] == ["Left out line 12, which adds up the rows above it."]
+    assert len(read(rows + "Ulm;2;4000\n")) == 11

@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
 
-from regcourse import datasets
+from regcourse import datasets, sklearn_params
 from regcourse.costs import lambda_max, log_losses
 from regcourse.solvers import fit, fit_path, linear, logistic
 
@@ -29,7 +29,9 @@ def sample(task, m=60, n=6):
 def scikit_learn(X, y, lam, task, l1_ratio):
     if task == "logistic":
         solver = "saga" if l1_ratio else "newton-cholesky"
-        model = LogisticRegression(C=1 / lam, l1_ratio=l1_ratio, solver=solver, tol=1e-11, max_iter=10**5)
+        model = LogisticRegression(
+            **sklearn_params(lam, len(y), task, l1_ratio), solver=solver, tol=1e-11, max_iter=10**5
+        )
         return model.set_params(random_state=0).fit(X, y)
     if l1_ratio:
         return ElasticNet(alpha=lam / len(y), l1_ratio=l1_ratio, tol=1e-13, max_iter=10**6).fit(X, y)

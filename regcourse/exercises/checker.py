@@ -17,6 +17,15 @@ from .exercise import Exercise
 from .running import Run, numbers, run
 
 PRINTED_LINES = 5
+# What some of Python's own messages mean in these exercises.
+TIPS = {
+    "'bitwise_xor'": "In Python a power is written **, not ^.",
+    "operand type(s) for ^": "In Python a power is written **, not ^.",
+    "name 'm' is not defined": "Your function has to work out m itself: it is the number of rows.",
+    "name 'e' is not defined": "Python has no name for e. np.exp(u) is e to the power u.",
+    "could not be broadcast": "Two arrays have shapes that don't fit. Which axis, row or column did you mean to use?",
+    "truth value of an array": "if and max work on one number at a time. For arrays, see np.where and np.maximum.",
+}
 
 
 def judge(exercise: Exercise, function: Callable) -> Feedback:
@@ -33,7 +42,7 @@ def judge(exercise: Exercise, function: Callable) -> Feedback:
         return Feedback(f"{name} is right.", (f"It gave the expected result on all {len(calls)} inputs.",), passed=True)
 
     if does_nothing(function) or all(isinstance(call.error, NotImplementedError) for call in calls):
-        note = "Write your code in the function, run its cell, then run this check again."
+        note = "Write your code in the function, and run its cell again."
         return Feedback(f"{name} is not attempted yet.", (note,), attempted=False)
     if any(has_blank(call, function) for call in wrong):
         note = "There is still a ... to fill in, in this function or in one that it calls."
@@ -58,7 +67,8 @@ def find_fault(exercise: Exercise, function: Callable, calls: list[Run], wrong: 
             "notebook's data. Can you get everything that it needs from its own arguments?"
         ], crash or wrong[0]
     if crash:
-        return ["It stopped with an error.", *square_tables(crash, function), *explain(exercise, function)[0]], crash
+        tips = square_tables(crash, function) or [tip for words, tip in TIPS.items() if words in str(crash.error)]
+        return ["It stopped with an error.", *tips, *explain(exercise, function)[0]], crash
 
     for call in wrong:
         if call.value is None:

@@ -130,6 +130,9 @@ ONE_SE_LAMBDA = Exercise(
         "The margin is a little too narrow. The folds are a sample, so np.std needs ddof=1.": [
             lambda lams, e: within(lams, e, ddof=0).max()
         ],
+        "The margin is right for five folds only. How many rows does errors have?": [
+            lambda lams, e: within(lams, e, power=np.log(5) / np.log(len(e)) / 2).max()
+        ],
         "Each λ gets its own margin. The rule uses one standard error: that of the best λ.": [
             lambda lams, e: within(lams, e, column=lambda mean: slice(None)).max()
         ],

@@ -2,22 +2,37 @@
 
 from typing import Any
 
+import numpy as np
+from matplotlib.axes import Axes
+
 from ..live import Live
 from ..scene import Scene, number
 from ..style import MODEL, TRAIN, VALIDATION
-from ..views import panels
+from ..views import marks, panels, weights
 from ..views.common import PENALTIES
 from .planning import Table, make_plan
-from .searching import search
+from .searching import Search, search
+
+
+def largest_weights(scene: Scene, ax: Axes, found: Search) -> None:
+    """The weights that are largest at the chosen λ. Far smaller λ may give huge ones, which go off the scale."""
+    path = found.path
+    sensible = np.abs(path.w[min(found.best, len(path) // 2) :])
+    shown = np.lexsort((-sensible.sum(axis=0), -np.abs(path.w[found.best])))[: weights.MOST_NAMES]
+    some = f"The {len(shown)} largest of {len(found.names):,} weights"
+    scene.heading(ax, some if len(shown) < len(found.names) else "The weights")
+    axis = weights.WeightAxis.around(sensible[:, shown])
+    weights.named_bars(scene, ax, path.w[:, shown], axis, [found.names[j] for j in shown])
+    weights.readouts(scene, ax, path.w, path.separable, path.l1_ratio > 0)
 
 
 def explore(table: Table, target: str, **overrule: Any) -> Live:
-    """Drag λ and watch the predictions, the weights and the scores. Takes the keywords of choose_lambda's columns."""
+    """Drag λ and watch the predictions, the weights and the scores. The keywords are choose_lambda's."""
     plan = make_plan(table, target, **overrule)
 
     def draw(l1_ratio: float) -> Scene:
         found = search(plan, l1_ratio)
-        scene = Scene(f"Predicting {panels.brief(found.target, 36)}", found.lams, start=found.best, results=found)
+        scene = Scene(f"Predicting {marks.brief(found.target, 36)}", found.lams, start=found.best, results=found)
         left, middle, right = scene.axes
         if found.labels:
             classes = [str(label) for label in found.labels]
@@ -26,7 +41,7 @@ def explore(table: Table, target: str, **overrule: Any) -> Live:
         else:
             rows = {"held-out rows": (found.y_shown, found.predictions_shown, VALIDATION)}
             panels.predictions(scene, left, found.target, rows)
-        panels.weights(scene, middle, found.path, found.names)
+        largest_weights(scene, middle, found)
         scores = {
             "train": (found.train_score, found.train_loss, TRAIN),
             "folds": (found.cv_score, found.cv_loss, VALIDATION),

@@ -152,6 +152,15 @@ def is_units(cells: list[str], numeric: list[int]) -> bool:
     return (alone or sum(map(is_word, units)) > 1) and not any(map(is_number, units))
 
 
+def ends_with_sums(table: pd.DataFrame) -> bool:
+    """Whether the last row holds a column's sum, whatever it is called. With five terms, that is no accident."""
+    for _, column in table.select_dtypes("number").items():
+        above, last = column.iloc[:-1].astype(float), column.iloc[-1]
+        if (above > 0).sum() >= 5 and last > 1.5 * above.max() and np.isclose(above.sum(), last, rtol=1e-4, atol=0):
+            return True
+    return False
+
+
 def pack(rows: list[list[Any]], text: bool) -> list[Any]:
     """Rows turned into columns. Text is joined up, as a string for each cell takes many times the memory."""
     return ["\0".join(cells) if text else cells for cells in zip(*rows, strict=True)]

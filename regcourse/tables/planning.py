@@ -63,12 +63,12 @@ def make_plan(
             raise ValueError("The table is empty. Check the step that made it.")
         check_table(len(table), table.shape[1] - 1)  # before cleaning, which takes a while
         source, frame, table = None, table, tidy(table)
-        changed = changed_columns(frame, table)
+        changed, printed = changed_columns(frame, table), frame.attrs.get("notes", [])  # by read_table
     elif isinstance(table, str | Path):
-        source, changed, table = table, [], load(table)
+        source, changed, printed, table = table, [], [], load(table)
     else:
         raise ValueError(f"table must be a file's path or a pandas DataFrame, not {type(table).__name__}.")
-    notes = list(table.attrs.get("notes", []))
+    notes = [note for note in table.attrs.get("notes", []) if note not in printed]
     table.attrs = {}  # pandas would copy them at every step
 
     [name], use, leave_out = named(table, str(target)), named(table, use), named(table, leave_out)

@@ -15,7 +15,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .cells import GAPS, clean
-from .layout import SAMPLE, Row, filled_columns, split_table
+from .layout import SAMPLE, Row, ends_with_sums, filled_columns, split_table
 from .limits import check_file
 
 # With a free choice, a lone € or £ passes for Hebrew or Cyrillic.
@@ -80,8 +80,14 @@ def load(
         raise ValueError(f'The text can\'t be read ({error}). Give its encoding, as in encoding="cp1251".') from None
     # Semicolons hint at a country where 1.234 may be a thousand; commas, at one where 1,234 is.
     doubted = ".," if workbook or separator == ";" else "" if separator == "," else ","
-    columns = filled_columns(names, pd.Index(lines, name="line"), blocks, notes)
-    table = clean(columns, notes, decimal, gaps, doubted).reset_index(drop=True)
+
+    def cleaned(lines: list[int], notes: list[str]) -> pd.DataFrame:
+        columns = filled_columns(names, pd.Index(lines, name="line"), blocks, notes)
+        return clean(columns, notes, decimal, gaps, doubted).reset_index(drop=True)
+
+    table = cleaned(lines, notes.copy())
+    if ends_with_sums(table):
+        table = cleaned(lines[:-1], [*notes, f"Left out line {lines[-1]}, which adds up the rows above it."])
     if table.select_dtypes("number").empty and (table.shape[1] < 2 or separator == " "):
         raise ValueError(NOT_A_TABLE.format("it has no columns to tell apart (if it has, give separator=)"))
     return table

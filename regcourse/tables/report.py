@@ -24,6 +24,10 @@ class Report:
     details: list[str]
 
 
+def amount(value: float, sign: str = "") -> str:
+    return f"{value:{sign},.0f}" if 999.5 <= abs(value) < 1e12 else f"{value:{sign}.3g}"
+
+
 def gain(folds: Matrix, test: Matrix, rival: int) -> str:
     """Does model 0 beat its rival? Each matrix holds a row of losses per model, for rows it was not trained on."""
     on_folds, on_test = (losses[0].mean() < (1 - WORTHWHILE) * losses[rival].mean() for losses in (folds, test))
@@ -92,10 +96,13 @@ def cautions(plan: Plan, found: Search) -> list[str]:
 def details(plan: Plan, found: Search) -> list[str]:
     """What was done with the rows and the columns."""
     columns, w = plan.columns, found.path.w[found.best]
-    largest = [f"{found.names[j]!r} {w[j]:+.3g}" for j in np.argsort(-np.abs(w).round(10), kind="stable")[:5] if w[j]]
+    largest = [
+        f"{found.names[j]!r} {amount(w[j], '+')}" for j in np.argsort(-np.abs(w).round(10), kind="stable")[:5] if w[j]
+    ]
     zeros = f" Exactly 0: {np.sum(w == 0):,} of {len(w):,}." if found.path.l1_ratio else ""
     said = [
-        f"Rows: {len(plan.train):,} to train on and to choose λ by {len(plan.folds)}-fold cross-validation, "
+        f"Rows: {len(plan.train):,} to train on and to choose λ by {len(plan.folds)}-fold cross-validation "
+        f"(the lowest {'log-loss' if found.labels else 'error'} wins), "
         f"and {len(plan.test):,} set aside first to test on.",
         f"Largest weights, per standard deviation: {', '.join(largest) or 'none'}.{zeros}",
     ]
@@ -123,11 +130,12 @@ def summarise(plan: Plan, found: Search, z: Matrix) -> Report:
         goal = f"whether {found.target!r} is {found.labels[1]!r} rather than {found.labels[0]!r}"
         score, loss, form, guess = "accuracy", "log-loss", "{:.1%}", "the commoner class"
     else:
-        goal, score, loss, form, guess = repr(found.target), "R²", "error (RMS)", "{:z.3f}", "the mean"
+        goal, score, loss, form, guess = repr(found.target), "R²", "error", "{:z.3f}", "the mean"
     table = {
         f"cross-validated {score}": [*map(form.format, found.cv_score[[found.best, 0]]), "–"],
+        f"cross-validated {loss}": [*map(amount, found.cv_loss[[found.best, 0]]), "–"],
         f"test {score}": [form.format(value) for value in scores],
-        f"test {loss}": [f"{value:,.0f}" if 1e3 <= value < 1e12 else f"{value:.3g}" for value in losses],
+        f"test {loss}": [amount(value) for value in losses],
     }
     models = [f"chosen, λ = {found.lam:g}", "no regularization, λ = 0", f"baseline: always {guess}"]
     ratio = found.path.l1_ratio

@@ -49,7 +49,7 @@ def many_fits(rows: int = 15, degree: int = 12, samples: int = 100) -> Live:
             Series("variance", spread, VARIANCE),
             Series("noise", np.full(len(lams), WAVE_NOISE**2), TRUTH),
         ]
-        marks.against_slider(scene, right, "Where the error comes from", "mean squared error", (-0.06, 0.75), *series)
+        marks.against_slider(scene, right, "Where the error comes from", "mean squared error", (-0.1, 0.75), *series)
         parts = zip(bias, spread, strict=True)
         scene.heading(right, [f"= bias² {b:.3f} + variance {v:.3f} + noise {WAVE_NOISE**2:.3f}" for b, v in parts])
         return scene

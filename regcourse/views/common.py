@@ -12,7 +12,7 @@ from ..inputs import Vector, as_l1_ratio, as_vector
 from ..live import Live
 from ..scene import Scene
 from ..split import Split
-from . import panels
+from . import panels, weights
 
 T = TypeVar("T")
 Choice: TypeAlias = T | Mapping[str, T]  # a dict gives the view a button for each key
@@ -52,4 +52,4 @@ def regularize(
     title: str = "A larger λ means smaller weights and a simpler model",
 ) -> Live:
     """The fit, the weights and the train and test scores, as λ moves."""
-    return sweep_view(title, [panels.fit, panels.sweep_weights, panels.sweep_scores], data, l1_ratio, lams)
+    return sweep_view(title, [panels.fit, weights.panel, panels.sweep_scores], data, l1_ratio, lams)

@@ -14,7 +14,7 @@ from ..scene import Scene
 from ..solvers import fit_path
 from ..split import Split
 from ..style import GUIDE, MODEL, PENALTY, TRAIN, TRUTH
-from . import marks, panels
+from . import marks, panels, weights
 from .common import PENALTIES, Choice, each, sweep_view
 
 
@@ -25,9 +25,15 @@ def diamond_and_circle(data: Split) -> Live:
         X, y = data.X_train - data.X_train.mean(axis=0), data.y_train
         lams = lambda_grid(0.1, 1e4)
         fits = [fit_path(X, y, lams, l1_ratio=ratio).w for ratio in (0, 1)]
-        scene = Scene("The diamond has corners, and the fit lands on one", lams, 2, results=fits)
+        scene = Scene(
+            "The diamond has corners, and the fit lands on one",
+            lams,
+            2,
+            start=int(np.searchsorted(lams, 10)),
+            results=fits,
+        )
         centre = fits[0][0]
-        reach = 0.8 * np.abs(centre).sum()
+        reach = 0.9 * np.abs(centre).sum()
         angles = np.linspace(0, 2 * np.pi, 65)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
         # The data term rises by ½|X(w − centre)|² / m, so its contours are circles seen through this matrix.
@@ -81,10 +87,9 @@ def thresholding(m: int = 10) -> Live:
 
 def weight_paths(scene: Scene, ax: Axes, run: Sweep) -> None:
     w = run.path.w
-    heights, ticks, labels, ylabel = panels.weight_scale(w, w[~run.path.separable])
-    x = marks.slider_axis(scene, ax, ylabel, None)
-    ax.set_yticks(ticks, labels)
-    ax.set_ylim(1.12 * ticks[0], 1.12 * ticks[-1])
+    axis = weights.WeightAxis.of(run.data, run.path)
+    x, heights = marks.slider_axis(scene, ax, "", None), axis.place(w)
+    axis.draw(ax.yaxis)
     xs, ys = marks.strung([np.broadcast_to(x, heights.T.shape), np.where(run.path.separable, np.nan, heights.T)])
     ax.plot(xs, ys, color=MODEL["color"], linewidth=0.7, alpha=0.7)
     marks.dots(scene, ax, x[:, None], np.where(w != 0, heights, np.nan), MODEL, size=4)
@@ -97,7 +102,7 @@ def paths(
     data: Split, l1_ratio: Choice[float] = 1.0, title: str = "The lasso drops weights; ridge only shrinks them"
 ) -> Live:
     """Every weight over the whole range of λ."""
-    return sweep_view(title, [weight_paths, panels.sweep_weights, panels.sweep_scores], data, l1_ratio)
+    return sweep_view(title, [weight_paths, weights.panel, panels.sweep_scores], data, l1_ratio)
 
 
 def three_penalties(data: Choice[Split]) -> Live:
@@ -109,7 +114,7 @@ def three_penalties(data: Choice[Split]) -> Live:
         fits = [fit_path(data.X_train, data.y_train, lams, data.task, ratio).w for ratio in PENALTIES.values()]
         scene = Scene("An L2 part shares a weight between copies", lams, results=fits)
         for ax, name, w in zip(scene.axes, PENALTIES, fits, strict=True):
-            panels.named_bars(scene, ax, w, data.names, np.vstack([w[lams >= 1] for w in fits]))
+            weights.named_bars(scene, ax, w, weights.WeightAxis.around(fits[-1][lams >= 1]), data.names)
             scene.heading(ax, name.capitalize())
             scene.heading(ax, [", ".join(panels.figure(v) if v else "0" for v in row) for row in w])
         return scene
@@ -132,7 +137,9 @@ def picks(make: Callable[..., Split], samples: int = 12) -> Live:
         marks.frame(left, "column", (0.3, n + 0.7), "sample", (0.3, samples + 0.7))
         marks.dots(scene, left, column, np.where(kept.reshape(len(lams), -1), sample, np.nan), MODEL)
         scene.heading(left, "A dot for each column that the lasso keeps")
-        scene.heading(left, [f"{samples} samples, different picks: {len(np.unique(rows, axis=0))}" for rows in kept])
+        scene.heading(
+            left, [f"different sets of columns: {len(np.unique(rows, axis=0))} in {samples} samples" for rows in kept]
+        )
 
         marks.frame(right, "column", (0.3, n + 0.7), "samples that keep it", (0, samples + 0.7))
         x, votes = np.arange(1, n + 1), kept.sum(axis=1)

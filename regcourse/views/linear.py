@@ -9,7 +9,7 @@ from ..live import Live
 from ..scene import Scene, number
 from ..split import Split
 from ..style import MODEL, PENALTY, TRAIN
-from . import marks, panels
+from . import marks, panels, weights
 from .common import regularize, sweep_view
 
 
@@ -27,7 +27,7 @@ def terms(scene: Scene, ax: Axes, run: Sweep) -> None:
 def two_terms(data: Split) -> Live:
     """The data term and the penalty at the minimum of the cost."""
     title = "λ trades a closer fit for smaller weights"
-    return sweep_view(title, [panels.fit, panels.sweep_weights, terms], data)
+    return sweep_view(title, [panels.fit, weights.panel, terms], data)
 
 
 def negative_lambda(data: Split) -> Live:

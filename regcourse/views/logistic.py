@@ -33,7 +33,7 @@ def log_loss() -> Live:
 
 
 def raw_scores(scene: Scene, ax: Axes, run: Sweep) -> None:
-    marks.frame(ax, "raw score z (end bars: all beyond)", (-10.8, 10.8), "% of the class", None)
+    marks.frame(ax, "raw score z, cut off at ±10", (-10.8, 10.8), "% of the class", None)
     panels.histogram(scene, ax, run.data.y_test, run.test.z, np.linspace(-10, 10, 21), run.data.classes)
     marks.segments(scene, ax, run.path.b[:, None], -104, run.path.b[:, None], 104, **TRUTH)
     scene.heading(ax, "Raw scores (test rows)")

@@ -1,5 +1,6 @@
 """The marks that panels are made of: dots, bars, curves and shading that move with the slider."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -37,6 +38,12 @@ def short(value: float) -> str:
         if size <= abs(value) < 1000 * size:
             return number(value / size, 6) + letter
     return number(round(value, 12), 6)
+
+
+def brief(name: str, letters: int = 28) -> str:
+    """A user's name for something, on one line that fits a panel."""
+    name = " ".join(name.split())
+    return name if len(name) <= letters else name[: letters - 9] + "…" + name[-8:]
 
 
 def span(values: Any, margin: float = 0.08) -> Limits:
@@ -103,6 +110,20 @@ def shade_above(scene: Scene, ax: Axes, x: Vector, y: Vector, zs: Matrix, level:
     scene.area(ax, paths, **style)
 
 
+def decade_ticks(stops: Vector) -> list[int]:
+    """The first stop, and every so many powers of ten, counted from 1: as many as leave room for their labels."""
+
+    def apart(i: int, j: int) -> bool:
+        return (j - i) / len(stops) >= (len(short(stops[i])) + len(short(stops[j])) + 3) / 56
+
+    powers = {i: int(f"{stop:e}".split("e")[1]) for i, stop in enumerate(stops) if f"{stop:e}".startswith("1.000")}
+    for step in itertools.count(1):
+        ticks = [i for i, power in powers.items() if power % step == 0 and apart(0, i)]
+        if all(itertools.starmap(apart, itertools.pairwise(ticks))):
+            break
+    return [0, *ticks] if ticks else [0, len(stops) - 1]
+
+
 def slider_axis(scene: Scene, ax: Axes, ylabel: str, ylim: Limits | None) -> Vector:
     """Lay the slider's stops along the x axis, with a cursor at the current one. Returns their positions."""
     stops = x = scene.stops
@@ -111,11 +132,7 @@ def slider_axis(scene: Scene, ax: Axes, ylabel: str, ylim: Limits | None) -> Vec
     else:
         x = np.arange(len(stops), dtype=float)
         frame(ax, f"{scene.name} (0, then a log scale)", None, ylabel, ylim)
-        ticks = [0]
-        for i in range(1, len(stops)):
-            room = (len(short(stops[i])) + len(short(stops[ticks[-1]])) + 4) / 58 * len(stops)
-            if f"{stops[i]:e}".startswith("1.000") and i - ticks[-1] >= room:
-                ticks.append(i)
+        ticks = decade_ticks(stops)
         ax.set_xticks(ticks, [short(stops[i]) for i in ticks])
         ax.set_xlim(span(x, 0.03))
     segments(scene, ax, x[:, None], 0, x[:, None], 1, transform=ax.get_xaxis_transform(), **GUIDE)

@@ -8,7 +8,7 @@ from ..live import Live
 from ..scene import Scene, number
 from ..split import Split
 from ..style import GUIDE, MODEL, TEST, TRAIN
-from . import marks, panels
+from . import marks, panels, weights
 from .common import sweep_view
 
 
@@ -25,9 +25,9 @@ def degrees(data: Split) -> Live:
 
         w = np.vstack([np.pad(run.path.w[0], (0, runs[-1].path.w.size - run.path.w.size)) for run in runs])
         separable = np.concatenate([run.path.separable for run in runs])
-        panels.bars(scene, middle, w, panels.column_label(data))
+        weights.bars(scene, middle, w, weights.WeightAxis.of(data, runs[-1].path), weights.column_label(data))
         scene.heading(middle, [f"{run.path.w.size} weight{'s' * (run.path.w.size > 1)}" for run in runs])
-        panels.weight_readouts(scene, middle, w, separable, zeros=False)
+        weights.readouts(scene, middle, w, separable, zeros=False)
 
         train, test = np.dstack([[(r.train.score, r.train.loss), (r.test.score, r.test.loss)] for r in runs])
         rows = {"train": (train[0], train[1], TRAIN), "test": (test[0], test[1], TEST)}
@@ -47,7 +47,7 @@ def outlier(data: Split, point: int = 7, lams: tuple[float, float] = (0, 1)) -> 
         # A ridge fit is linear in y, so one fit with the point lifted by 1 gives all the others.
         before = raw_scores(data, lams, grid)
         pull = raw_scores(data.but(y_train=data.y_train + chosen), lams, grid) - before
-        scene = Scene("One outlier pulls an unregularized fit further", lifts, 2, "lift", start=20, results=pull)
+        scene = Scene("One outlier pulls an unregularized fit further", lifts, 2, "lift", start=30, results=pull)
         for ax, lam, z, change in zip(scene.axes, lams, before, pull, strict=True):
             others = data.but(raw_train=data.raw_train[~chosen], y_train=data.y_train[~chosen], truth=None)
             panels.points(scene, ax, others, f"The fit at λ = {number(lam)}", test=False, margin=0.4)
@@ -66,9 +66,9 @@ def pieces(data: Split) -> Live:
     x = grid[:, 0]
 
     def each_piece(scene: Scene, ax: Axes, run: Sweep) -> None:
-        heights = run.path.w[:, :, None] * data.columns(grid[::4]).T
+        heights = run.path.w[:, :, None] * data.columns(grid[::3]).T
         marks.frame(ax, data.names[0], marks.span(x, 0.03), "weight × column", (-6, 6))
-        xs = np.broadcast_to(x[::4], heights.shape)
+        xs = np.broadcast_to(x[::3], heights.shape)
         scene.line(ax, marks.strung(xs), marks.strung(heights), **MODEL | {"linewidth": 0.9})
         scene.heading(ax, f"{heights.shape[1]} pieces, one per weight")
         sizes = np.abs(heights).max(axis=2)
@@ -78,9 +78,4 @@ def pieces(data: Split) -> Live:
     def total(scene: Scene, ax: Axes, run: Sweep) -> None:
         panels.shape(scene, ax, data, run.path.raw_score(data.columns(grid)), "Their sum, plus b")
 
-    def steepness(scene: Scene, ax: Axes, run: Sweep) -> None:
-        slope = np.abs(np.diff(run.path.raw_score(data.columns(grid))) / np.diff(x)).max(axis=1)
-        series = marks.Series("fit", slope, MODEL, [f"steepest slope: {number(s)}" for s in slope])
-        marks.against_slider(scene, ax, "How steep the curve gets", "steepest slope", (-1, 32), series)
-
-    return sweep_view("Small weights cannot add up to a steep curve", [each_piece, total, steepness], data)
+    return sweep_view("Wiggles are made of huge pieces that nearly cancel", [each_piece, total], data)

@@ -10,7 +10,7 @@ from ..live import Live
 from ..scene import Scene, number
 from ..split import Split
 from ..style import GUIDE, TEST
-from . import marks, panels
+from . import marks, panels, weights
 from .common import PENALTIES, sweep_view
 
 
@@ -26,7 +26,7 @@ def units(versions: dict[str, Split]) -> Live:
         effects = [run.path.w * run.data.X_train.std(axis=0) for run in runs]
         series = []
         for ax, name, run, effect, dashes in zip(scene.axes, versions, runs, effects, ("-", ":"), strict=False):
-            panels.named_bars(scene, ax, effect, run.data.names, np.vstack(effects))
+            weights.named_bars(scene, ax, effect, weights.WeightAxis.around(1.5 * effect[0]), run.data.names)
             ax.set_xlabel(panels.named("effect of one sd", run.data.unit))
             scene.heading(ax, f"Measured in {name}")
             for column, values in zip(run.data.names[:2], effect.T, strict=False):
@@ -44,8 +44,8 @@ def both_weights(scene: Scene, ax: Axes, run: Sweep) -> None:
     settings = [(lam, len(y), path.task, path.l1_ratio) for lam in path.lams]
     models = [sklearn_model(*setting).fit(X, y) for setting in settings]
     theirs = np.vstack([model.coef_ for model in models])
-    panels.named_bars(scene, ax, path.w, run.data.names)
-    marks.dots(scene, ax, panels.weight_scale(theirs, path.w)[0], np.arange(X.shape[1]), GUIDE, size=8)
+    weights.named_bars(scene, ax, path.w, weights.WeightAxis.around(path.w), run.data.names)
+    marks.dots(scene, ax, theirs, np.arange(X.shape[1]), GUIDE, size=8)
     scene.heading(ax, "Our bars, scikit-learn's dots")
     calls = [
         f"{type(model).__name__}({', '.join(f'{k}={v:.3g}' for k, v in sklearn_params(*setting).items())})"
