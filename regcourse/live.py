@@ -1,5 +1,6 @@
 """A figure with a slider. Python draws every frame in advance and the browser flips through them."""
 
+import base64
 import gc
 import html
 from collections.abc import Callable, Mapping
@@ -26,7 +27,7 @@ class Frames(anywidget.AnyWidget):
                             contain: strict; background: white; border-radius: 4px; }}
         .regcourse-figure > svg, .regcourse-figure > img {{ position: absolute; inset: 0; width: 100%; height: 100%; }}
         .regcourse-figure > svg {{ stroke-linejoin: round; }}
-        .regcourse-slider .widget-readout {{ min-width: 6.5em; text-align: left; }}
+        .regcourse-slider .widget-readout {{ min-width: 7.5em; text-align: left; }}
     """
     film = traitlets.Dict().tag(sync=True)
     index = traitlets.Int().tag(sync=True)
@@ -67,6 +68,13 @@ class Live(widgets.VBox):
         chosen = {name: list(self._arguments[name].values())[control.index] for name, control in self.controls.items()}
         with matplotlib.style.context(STYLE, after_reset=True):
             return self._draw(**self._arguments | chosen)
+
+    def save(self, path: str | Path) -> None:
+        """Write the picture, with the slider and the buttons as they are now, to a PNG file."""
+        scene = self.scene()
+        with matplotlib.style.context(STYLE, after_reset=True):
+            png = frames.snapshot(scene, frames.still_layer(scene), self.slider.index)
+        Path(path).write_bytes(base64.b64decode(png))
 
     def _redraw(self, _change: Any) -> None:
         try:

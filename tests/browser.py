@@ -17,6 +17,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PANEL = "window.jupyterapp.shell.currentWidget"
 VIEW = ".widget-vbox:has(> .regcourse-slider)"
+CENTRE = """view => {
+    const top = view.getBoundingClientRect().top;
+    view.scrollIntoView({block: "center"});
+    return Math.round(top);
+}"""
 
 
 @contextmanager
@@ -119,7 +124,10 @@ def view_in(page, index):
     """Scroll to the view in a cell, wait until it is drawn, and give its locator."""
     view = cell(page, index).locator(VIEW)
     view.locator(".regcourse-figure[aria-label]").wait_for()
-    view.evaluate("view => view.scrollIntoView({block: 'center'})")
+    # Cells nearby are laid out only once they come into sight, and that moves the page for a moment.
+    before = None
+    while before != (before := view.evaluate(CENTRE)):
+        page.wait_for_timeout(300)
     return view
 
 

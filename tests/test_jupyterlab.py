@@ -1,5 +1,7 @@
 """The lessons as a learner meets them: in JupyterLab, in Chromium, at 1280 × 720."""
 
+import re
+
 import nbformat
 import pytest
 from browser import PANEL, cell, cells_showing, command, drag, in_kernel, jupyter, notebook, view_cells, view_in
@@ -91,6 +93,21 @@ def test_keyboard_buttons_a_busy_kernel_and_running_again(browser, url):
         drag(view, 1)
         expect(view.locator(".regcourse-figure")).to_contain_text("λ = 10,000")
         command(page, "notebook:interrupt-kernel")
+
+
+def test_another_penalty_moves_the_slider_to_its_own_chosen_lambda(browser, url):
+    with notebook(browser, url, LESSONS[6]) as page:
+        command(page, "notebook:run-all-cells")
+        view = view_in(page, view_cells(page)[0])
+        figure = view.locator(".regcourse-figure")
+        drag(view, 1)
+        view.get_by_role("button", name="lasso").click()
+        expect(figure).to_contain_text("exactly 0", timeout=30_000)
+        chosen = re.search(r"chosen λ: ([\d.,]+)", figure.get_attribute("aria-label"))[1]
+        expect(view.locator(".widget-readout")).to_have_text(chosen)
+        expect(figure).to_have_attribute("aria-label", re.compile(re.escape(f"At λ = {chosen}. ")))
+        drag(view, 1)
+        expect(figure).to_contain_text("11 of 11 are exactly 0")
 
 
 def test_a_failing_button_shows_its_error_and_text_stays_text(browser, url):

@@ -1,5 +1,6 @@
 """Every view of every lesson, under every button, at both ends of its slider."""
 
+import base64
 import gc
 import itertools
 import json
@@ -13,15 +14,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.image import imread
 from matplotlib.text import Text
 from reading import run
 
 import regcourse as rc
 from regcourse import views
+from regcourse.lessons import lesson_paths
 from regcourse.live import Live
 from regcourse.scene import Scene, number
 
-LESSONS = range(1, 8)
+LESSONS = range(1, len(lesson_paths()) + 1)
 
 
 def every_choice(view):
@@ -158,3 +161,21 @@ def test_bad_arguments_name_their_cause(call, cause):
 def test_numbers_are_written_plainly():
     values = [0, -0.0, 1e-6, 0.0316, -2.5, 12345, 1e-9, 3e12]
     assert [number(v) for v in values] == ["0", "0", "0.000001", "0.0316", "−2.5", "12,300", "1e−09", "3e+12"]
+
+
+def test_save_writes_the_picture_at_the_sliders_stop(tmp_path):
+    view = views.log_loss()
+    view.save(tmp_path / "start.png")
+    view.slider.value = 6
+    view.save(tmp_path / "end.png")
+    assert (tmp_path / "start.png").read_bytes() == base64.b64decode(view._repr_mimebundle_()[0]["image/png"])
+    assert (imread(tmp_path / "start.png") != imread(tmp_path / "end.png")).any()
+
+
+def test_overlapping_and_clipped_text_would_be_noticed():
+    for words, complaint in ("W" * 30, "overlaps"), ("W" * 90, "clipped"):
+        scene = Scene("A title", [0, 1])
+        scene.heading(scene.axes[0], [words, words])
+        scene.heading(scene.axes[1], "The next panel")
+        with pytest.raises(AssertionError, match=complaint):
+            assert_legible(scene, 0)
