@@ -179,3 +179,13 @@ def test_overlapping_and_clipped_text_would_be_noticed():
         scene.heading(scene.axes[1], "The next panel")
         with pytest.raises(AssertionError, match=complaint):
             assert_legible(scene, 0)
+
+
+def test_a_thousand_weights_stay_small_enough_to_send():
+    assert_sound(views.regularize(rc.datasets.weighted_sum([1] * 1000, rows=60)))
+
+
+@pytest.mark.parametrize(("size", "centre"), [(1e-7, 0), (0.002, 0), (3, 2020), (4e11, 0)])
+def test_explore_is_legible_whatever_the_targets_size(size, centre):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 3)), columns=["a", "b", "y"])
+    assert_sound(rc.explore(table.assign(y=centre + size * (table.y + table.a)), "y"))

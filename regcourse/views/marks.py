@@ -28,7 +28,10 @@ def frame(ax: Axes, xlabel: str, xlim: Limits | None, ylabel: str, ylim: Limits 
         if limits:
             ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*limits))
             ticks = ticks[(ticks >= limits[0]) & (ticks <= limits[1])]
-            axis.set_ticks(ticks, [short(tick) for tick in ticks])
+            step = 2 if len(ticks) > 3 and max(len(short(tick)) for tick in ticks) > 5 else 1
+            axis.set_ticks(ticks[::step], labels := [short(tick) for tick in ticks[::step]])
+            if axis is ax.yaxis and max(map(len, labels)) > 4:  # too wide for the margin
+                ax.set_yticklabels(labels, rotation=90, va="center")
             set_limits(limits)
 
 
@@ -37,7 +40,7 @@ def short(value: float) -> str:
     for size, letter in (1e9, "G"), (1e6, "M"), (1e3, "k"):
         if size <= abs(value) < 1000 * size:
             return number(value / size, 6) + letter
-    return number(round(value, 12), 6)
+    return f"{value:.3g}".replace("-", "−") if 0 < abs(value) < 1e-4 else number(value, 6)
 
 
 def brief(name: str, letters: int = 28) -> str:

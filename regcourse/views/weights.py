@@ -17,7 +17,7 @@ from ..style import GUIDE, MODEL
 from . import marks
 from .marks import brief, frame
 
-MOST_NAMES = 8  # that fit in a panel
+MOST_NAMES, MOST_BARS = 8, 150  # that fit in a panel
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class WeightAxis:
         """Squeezed for data that invites huge weights, and then the same whatever the penalty or the sample."""
         m, n = data.X_train.shape
         if data.scale and (data.degree > 1 or n >= m or (data.task == "logistic" and n > 2)):
-            return cls(10 ** np.floor(np.log10(np.std(data.y_train) or 1) + 4), squeezed=True)
+            return cls(10 ** np.floor(np.log10(np.std(data.y_train) or 1) + 3.7), squeezed=True)
         return cls.around(path.w[~path.separable])
 
     def place(self, w: Any) -> Matrix:
@@ -70,9 +70,13 @@ def bars(scene: Scene, ax: Axes, w: Matrix, axis: WeightAxis, xlabel: str) -> No
         ax.set_xticks(x, map(str, x))
     edge = axis.draw(ax.yaxis)
     ax.axhline(0, **GUIDE)
-    ends = np.where(w != 0, np.clip(heights, -edge, edge), np.nan)
-    marks.segments(scene, ax, x, 0, x, ends, **MODEL | {"linewidth": min(100 / len(x), 16)})
-    marks.off_scale(scene, ax, x, heights, MODEL)
+    # Where there are more weights than room, one bar spans the highest and lowest of its neighbours.
+    firsts = np.arange(0, len(x), -(-len(x) // MOST_BARS))
+    lows, highs = (extreme(extreme.reduceat(heights, firsts, axis=1), 0) for extreme in (np.minimum, np.maximum))
+    tops = np.where(highs > lows, np.minimum(highs, edge), np.nan)
+    width = min(100 / len(firsts), 16)
+    marks.segments(scene, ax, x[firsts], np.maximum(lows, -edge), x[firsts], tops, **MODEL | {"linewidth": width})
+    marks.off_scale(scene, ax, np.tile(x[firsts], 2), np.hstack([lows, highs]), MODEL)
 
 
 def named_bars(scene: Scene, ax: Axes, w: Matrix, axis: WeightAxis, names: Sequence[str]) -> None:
