@@ -27,13 +27,16 @@ def sklearn_params(lam: float, m: int, task: str = "linear", l1_ratio: float = 0
 
 def sklearn_model(lam: float, m: int, task: str = "linear", l1_ratio: float = 0.0) -> Any:
     """An unfitted scikit-learn model that minimises our cost on m rows, set to run until it gets there."""
-    from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
+    from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, LogisticRegression, Ridge
 
     params = sklearn_params(lam, m, task, l1_ratio)
     lasso_part = lam > 0 and l1_ratio > 0
     patience = {"tol": 1e-10, "max_iter": 1_000_000}
     if task == "logistic":
         return LogisticRegression(**params, **patience, solver="saga" if lasso_part else "newton-cg", random_state=0)
+    if lam == 0:
+        # Where columns repeat one another, Ridge(alpha=0) gives weights made of rounding error.
+        return LinearRegression(tol=1e-10)
     if not lasso_part:
         return Ridge(**params, solver="svd")
     return (Lasso if l1_ratio == 1 else ElasticNet)(**params, **patience)

@@ -114,7 +114,7 @@ class TestScaling:
     @pytest.mark.parametrize("button", ["ridge", "elastic net", "lasso"])
     def test_the_dots_stay_on_the_bars(self, button):
         scene = run(6).scene("beside_sklearn", button)
-        assert "Ridge(alpha=0)" in scene.describe(0)
+        assert "LinearRegression()" in scene.describe(0)
         assert all("gap: under 0.000001" in scene.describe(i) for i in range(len(scene.stops)))
 
     def test_the_same_weights_by_hand(self):

@@ -87,3 +87,9 @@ def test_a_score_takes_lists_and_columns_and_refuses_other_lengths(score):
     assert score(np.c_[y], predictions) == score(y, np.c_[predictions]) == score(np.array(y), np.array(predictions))
     with pytest.raises(ValueError, match="rows of 3"):
         score(y, [1])
+
+
+def test_the_unregularized_model_survives_repeated_columns():
+    data = rc.datasets.cars()
+    X = np.column_stack([data.X_train, data.X_train[:, :3].sum(axis=1)]) * 1000
+    assert rc.sklearn_model(0, len(X)).fit(X, data.y_train).coef_ == approx(rc.fit(X, data.y_train, 0).w)

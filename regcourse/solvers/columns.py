@@ -23,7 +23,7 @@ class Columns:
         self.y_centred = y - self.y_mean
         with np.errstate(all="ignore"):
             if self.is_wide:
-                self.mean, self.gram, self.Xty = mean_row(X), self.X @ self.X.T, self.y_centred @ self.X
+                self.mean, self.gram, self.Xty = X[0] - self.X[0], self.X @ self.X.T, self.y_centred @ self.X
                 length = np.sqrt(np.einsum("ij,ij->j", self.X, self.X))
             else:
                 self.mean, self.gram, self.Xty = moments(X, self.y_centred)

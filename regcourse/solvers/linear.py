@@ -10,13 +10,11 @@ from .solution import Solution, unbalanced
 
 def linear_path(columns: Columns, lams: Vector, l1_ratio: float) -> Solution:
     """The fits for falling lams. The best b always makes the mean prediction equal the mean of y."""
-    W = np.empty((len(lams), len(columns.length)))
     bowl = Bowl(columns.X if columns.is_wide else columns.gram)
     sparse = lams * l1_ratio > 0
-    if sparse.any():
-        W[sparse] = sparse_path(columns, lams[sparse], l1_ratio)
-    if not sparse.all():
-        W[~sparse] = ridge_path(columns, lams[~sparse])
+    parts = [sparse_path(columns, lams[sparse], l1_ratio)] if sparse.any() else []
+    parts += [] if sparse.all() else [ridge_path(columns, lams[~sparse])]
+    W = np.vstack(parts)
     # b's slope is then 0 but for rounding in the predictions, which counts when huge weights cancel one another.
     b_slopes = EPS * len(columns.y) ** 0.5 * (np.abs(W) @ columns.length)
     b, separable = columns.y_mean - W @ columns.mean, np.zeros(len(lams), bool)

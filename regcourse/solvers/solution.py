@@ -33,9 +33,10 @@ def is_minimum(solution: Solution, columns: Columns, lams: Vector, l1_ratio: flo
     """The optimality conditions for each λ: the penalty's slope cancels the data's, and b's slope is 0."""
     W, _, w_slopes, b_slopes, separable = solution
     l1, l2 = lams[:, None] * l1_ratio, lams[:, None] * (1 - l1_ratio)
-    slopes = w_slopes + l2 * W
+    slopes = l2 * W
+    slopes += w_slopes
     left_over = unbalanced(slopes, np.sign(W), l1) if l1_ratio else np.abs(slopes)
     allowed = TOLERANCE * columns.first_slope
-    flat_in_w = (left_over / columns.length).max(axis=1) <= allowed
+    flat_in_w = (left_over <= allowed * columns.length).all(axis=1)
     flat_in_b = np.abs(b_slopes) <= allowed * len(columns.y) ** 0.5
     return flat_in_w & flat_in_b & ~separable

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LassoLars, LinearRegression
+from sklearn.linear_model import LassoLars
 from sklearn.pipeline import Pipeline
 
 from ..convert import sklearn_model, sklearn_params
@@ -22,10 +22,7 @@ from .searching import Search, search
 def stock_model(plan: Plan, found: Search) -> Any:
     """The unfitted scikit-learn model that arrives at the chosen weights."""
     m, l1_ratio, kept = len(plan.train), found.path.l1_ratio, found.path.w[found.best] != 0
-    if found.task == "linear" and found.lam == 0:
-        # A text column's 0/1 columns add up to 1, and Ridge(alpha=0) then gives weights made of rounding error.
-        return LinearRegression(tol=1e-10)
-    if found.task == "linear" and l1_ratio == 1 and kept.any():
+    if found.task == "linear" and l1_ratio == 1 and found.lam > 0 and kept.any():
         X = found.prepare.transform(plan.train)[:, kept]
         if np.linalg.cond(X) > 200:  # on columns this alike, Lasso is still far off after a million passes
             return LassoLars(**sklearn_params(found.lam, m, "linear", 1), max_iter=100_000)

@@ -47,9 +47,10 @@ def both_weights(scene: Scene, ax: Axes, run: Sweep) -> None:
     weights.named_bars(scene, ax, path.w, weights.WeightAxis.around(path.w), run.data.names)
     marks.dots(scene, ax, theirs, np.arange(X.shape[1]), GUIDE, size=8)
     scene.heading(ax, "Our bars, scikit-learn's dots")
+    shown = [sklearn_params(*setting) if setting[0] else {} for setting in settings]
     calls = [
-        f"{type(model).__name__}({', '.join(f'{k}={v:.3g}' for k, v in sklearn_params(*setting).items())})"
-        for model, setting in zip(models, settings, strict=True)
+        f"{type(model).__name__}({', '.join(f'{name}={value:.3g}' for name, value in params.items())})"
+        for model, params in zip(models, shown, strict=True)
     ]
     scene.heading(ax, calls, size=8.5)
     gaps = np.abs(theirs - path.w).max(axis=1)
