@@ -15,7 +15,7 @@ from browser import PANEL, cell, chromium, command, in_kernel, jupyter, notebook
 
 SECONDS = 2
 REPEATS = 5
-WITH_IPYMPL = {(1, 0), (1, 6), (4, 0)}  # (lesson, view): the curve, the boundary and the many fits
+WITH_IPYMPL = {(1, 0), (1, 5), (4, 0)}  # (lesson, view): the curve, the boundary and the many fits
 
 # The rivals draw the view's own figure, at matplotlib's usual 100 dpi.
 INTERACT = """
@@ -139,7 +139,7 @@ def measure_view(page, index, first, with_ipympl):
     here = activate(page, index)
     appears = delay(here, "run")
     view = view_in(page, index)
-    facts = "view = _; import json; print(len(view.slider.options), len(json.dumps(view.picture.film) + view._png))"
+    facts = "view = Out[max(Out)]; import json; print(len(view.slider.options), len(json.dumps(view.picture.film) + view._png))"
     stops, size = map(int, in_kernel(page, facts).split())
     title = view.locator(".regcourse-figure").get_attribute("aria-label").split(". At ")[0]
     button = delay(here, "button") if view.locator("button").count() else None
