@@ -22,11 +22,13 @@ from .style import STYLE
 class Frames(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     # The white card keeps the figure readable in a dark theme. `contain` spares the page a new layout each frame.
+    # A picture whose successor takes over a second to draw fades while it waits.
     _css = f"""
         .regcourse-figure {{ position: relative; width: 100%; max-width: {WIDTH}px; aspect-ratio: {WIDTH} / {HEIGHT};
                             contain: strict; background: white; border-radius: 4px; }}
         .regcourse-figure > svg, .regcourse-figure > img {{ position: absolute; inset: 0; width: 100%; height: 100%; }}
         .regcourse-figure > svg {{ stroke-linejoin: round; }}
+        .regcourse-working .regcourse-figure {{ opacity: 0.35; transition: opacity 0.3s 1s; }}
         .regcourse-slider .widget-readout {{ min-width: 7.5em; text-align: left; }}
     """
     film = traitlets.Dict().tag(sync=True)
@@ -77,6 +79,7 @@ class Live(widgets.VBox):
         Path(path).write_bytes(base64.b64decode(png))
 
     def _redraw(self, _change: Any) -> None:
+        self.picture.add_class("regcourse-working")
         try:
             scene = self.scene()
             with matplotlib.style.context(STYLE, after_reset=True):
@@ -86,6 +89,8 @@ class Live(widgets.VBox):
             self.error.value = f'<p role="alert"><b>This picture could not be redrawn.</b> {problem}</p>'
             self.error.layout.display = None
             raise
+        finally:
+            self.picture.remove_class("regcourse-working")
         self.error.value, self.error.layout.display = "", "none"
         if options(scene) != self.slider.options:
             with self.slider.hold_sync():

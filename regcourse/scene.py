@@ -62,7 +62,12 @@ class Scene:
     def line(self, ax: Axes, xs: Any, ys: Any, **style: Any) -> None:
         """A line whose points at stop i are xs[i] and ys[i]. A NaN leaves a gap."""
         line = Line2D([], [], **style)
-        self.shapes.append((ax.add_artist(line), lambda i: line.set_data(xs[i], ys[i])))
+
+        def move(i: int) -> None:
+            line.set_data(xs[i], ys[i])
+            line.set_visible(not np.isnan(np.add(xs[i], ys[i])).all())  # drawing nothing takes time too
+
+        self.shapes.append((ax.add_artist(line), move))
 
     def area(self, ax: Axes, paths: Sequence[Path], **style: Any) -> None:
         """A filled shape whose outline at stop i is paths[i]."""

@@ -1,6 +1,7 @@
 """From the text of cells to numbers, gaps and labels."""
 
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 GAPS = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "#N/A")
 # These are gaps only among numbers. Among labels they mean something, as in "garage: None".
@@ -214,8 +215,9 @@ def clean(
     return table
 
 
-def progress(items: Iterable, action: str, total: int) -> Iterable:
-    return tqdm(items, action, total, leave=False, delay=1.5)
+def progress(items: Iterable | None, action: str, total: int, delay: float = 1.5) -> tqdm:
+    """A bar made of text. tqdm's widget bar would leave its parts in the kernel, even if it never showed."""
+    return tqdm(items, action, total, leave=False, file=sys.stdout, delay=delay)
 
 
 def tidy(table: pd.DataFrame) -> pd.DataFrame:

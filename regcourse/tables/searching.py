@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
-from tqdm.auto import tqdm
 
 from ..costs import sigmoid
 from ..grids import search_grid
@@ -13,6 +12,7 @@ from ..inputs import Matrix, Vector, as_l1_ratio
 from ..scores import score_and_loss
 from ..selection import best_lambda
 from ..solvers import Path, fit_path
+from .cells import progress
 from .columns import encoded_names, preparation
 from .planning import Plan
 
@@ -51,21 +51,21 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
     train = plan.train[plan.columns.used]
     # A bar appears only when a step ends, unless it has no delay, and a large table's first step is long.
     delay = 0 if train.size * max(1, train.shape[1] / 100) > 1e6 else 2
-    with tqdm(total=len(plan.folds) + 1, desc="Trying each λ", unit="fit", delay=delay, leave=False) as progress:
+    with progress(None, "Cross-validating", len(plan.folds) + 1, delay) as bar:
         prepare = preparation(plan.columns)
         X = prepare.fit_transform(train)
         lams = search_grid(X, y, l1_ratio)
         path = fit_path(X, y, lams, task, l1_ratio)
         train_score, train_loss = score_and_loss(task, y, path.raw_score(X))
         del X
-        progress.update()
+        bar.update()
 
         z = np.empty((len(lams), len(y)))
         for fit_rows, held_rows in plan.folds:
             steps = preparation(plan.columns)  # afresh, so that the held rows have no say in filling or scaling
             fold_path = fit_path(steps.fit_transform(train.iloc[fit_rows]), y[fit_rows], lams, task, l1_ratio)
             z[:, held_rows] = fold_path.raw_score(steps.transform(train.iloc[held_rows]))
-            progress.update()
+            bar.update()
 
     cv_score, cv_loss = score_and_loss(task, y, z)
     # Weights that are no minimum of the cost, as on separable classes at λ = 0, are not a model to hand over.
