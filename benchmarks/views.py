@@ -139,7 +139,8 @@ def measure_view(page, index, first, with_ipympl):
     here = activate(page, index)
     appears = delay(here, "run")
     view = view_in(page, index)
-    facts = "view = Out[max(Out)]; import json; print(len(view.slider.options), len(json.dumps(view.picture.film) + view._png))"
+    in_kernel(page, "import json; view = Out[max(Out)]")
+    facts = "print(len(view.slider.options), len(json.dumps(view.picture.film) + view._png))"
     stops, size = map(int, in_kernel(page, facts).split())
     title = view.locator(".regcourse-figure").get_attribute("aria-label").split(". At ")[0]
     button = delay(here, "button") if view.locator("button").count() else None
