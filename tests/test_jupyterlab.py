@@ -66,7 +66,7 @@ def test_every_slider_moves_the_picture_and_its_numbers(browser, url, lesson):
 def test_keyboard_buttons_a_busy_kernel_and_running_again(browser, url):
     with notebook(browser, url, LESSONS[0]) as page:
         command(page, "notebook:run-all-cells")
-        view = view_in(page, view_cells(page)[4])  # 15, 50 or 500 rows
+        view = view_in(page, view_cells(page)[3])  # 15, 50 or 500 rows
         figure = view.locator(".regcourse-figure")
         expect(figure).to_contain_text("λ = 0")
 
