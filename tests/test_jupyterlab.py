@@ -74,9 +74,9 @@ def test_keyboard_buttons_a_busy_kernel_and_running_again(browser, url):
         for _ in range(5):
             page.keyboard.press("ArrowRight")
         expect(figure).to_contain_text("λ = 0.00001")
-        assert "1e-05" in in_kernel(
-            page, "print([view.slider.value for view in Out.values() if hasattr(view, 'slider')])"
-        )
+        # The page sends its latest position only once the kernel has dealt with the one before.
+        values = "print([view.slider.value for view in Out.values() if hasattr(view, 'slider')])"
+        assert any("1e-05" in in_kernel(page, values) for _ in range(50))
 
         before = figure.get_attribute("aria-label")
         view.get_by_role("button", name="500 rows").click()
