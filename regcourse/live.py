@@ -45,11 +45,9 @@ class Live(widgets.VBox):
         self._draw, self._arguments = draw, arguments
         with matplotlib.style.context(STYLE, after_reset=True):
             scene = draw(**{name: first(value) for name, value in arguments.items()})
-            still = frames.still_layer(scene)
-            self._png, film = frames.snapshot(scene, still, scene.start), frames.film(scene, still)
         self._title, self._alt = scene.title, scene.describe(scene.start)
 
-        self.picture = Frames(film=film, index=scene.start)
+        self.picture = Frames(index=scene.start)
         self.slider = widgets.SelectionSlider(
             options=options(scene),
             index=scene.start,
@@ -65,6 +63,12 @@ class Live(widgets.VBox):
         self.error = widgets.HTML(layout={"display": "none"})
         super().__init__([*self.controls.values(), self.slider, self.picture, self.error])
         close_earlier_run(self)
+
+        # The drawing comes last, so that the browser sets up the widgets in the meantime.
+        with matplotlib.style.context(STYLE, after_reset=True):
+            still = frames.still_layer(scene)
+            self.picture.film = frames.film(scene, still)
+            self._png = frames.snapshot(scene, still, scene.start)
 
     def scene(self) -> Scene:
         chosen = {name: list(self._arguments[name].values())[control.index] for name, control in self.controls.items()}
