@@ -5,6 +5,7 @@ import functools
 import html
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from matplotlib.backends.backend_agg import RendererAgg
@@ -66,12 +67,17 @@ def still_layer(scene: Scene) -> Image.Image:
     return image
 
 
-def snapshot(scene: Scene, still: Image.Image, i: int) -> str:
-    """The whole figure at stop i as a PNG, for places that show no widgets."""
+def moving_layer(scene: Scene, i: int) -> Image.Image:
+    """Everything else, as it is at stop i."""
     scene.figure.set_dpi(100 * DENSITY)
     scene.move_to(i)
+    return pixels(*(artist for artist, _ in scene.shapes + scene.texts))
+
+
+def snapshot(still: Image.Image, moving: Image.Image) -> str:
+    """The whole figure as a PNG, for places that show no widgets."""
     image = Image.new("RGB", still.size, "white")
-    for layer in pixels(*(artist for artist, _ in scene.shapes + scene.texts)), still:
+    for layer in moving, still:
         image.paste(layer, mask=layer)
     return encode(palette(image))
 
@@ -113,10 +119,12 @@ def svg_frames(scene: Scene) -> tuple[str, list[str]]:
 
 def film(scene: Scene, still: Image.Image) -> dict[str, Any]:
     """All that live.js needs to show any stop."""
-    definitions, frames = svg_frames(scene)
+    with ThreadPoolExecutor() as other_core:
+        png = other_core.submit(lambda: encode(palette(still)))
+        definitions, frames = svg_frames(scene)
     return {
         "box": f"0 0 {WIDTH * POINTS} {HEIGHT * POINTS}",
-        "still": "data:image/png;base64," + encode(palette(still)),
+        "still": "data:image/png;base64," + png.result(),
         "definitions": definitions,
         "frames": frames,
         "descriptions": [scene.describe(i) for i in range(len(frames))],

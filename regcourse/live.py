@@ -4,6 +4,7 @@ import base64
 import gc
 import html
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -65,10 +66,11 @@ class Live(widgets.VBox):
         close_earlier_run(self)
 
         # The drawing comes last, so that the browser sets up the widgets in the meantime.
-        with matplotlib.style.context(STYLE, after_reset=True):
+        with matplotlib.style.context(STYLE, after_reset=True), ThreadPoolExecutor() as other_core:
             still = frames.still_layer(scene)
+            png = other_core.submit(frames.snapshot, still, frames.moving_layer(scene, scene.start))
             self.picture.film = frames.film(scene, still)
-            self._png = frames.snapshot(scene, still, scene.start)
+        self._png = png.result()
 
     def scene(self) -> Scene:
         chosen = {name: list(self._arguments[name].values())[control.index] for name, control in self.controls.items()}
@@ -79,7 +81,7 @@ class Live(widgets.VBox):
         """Write the picture, with the slider and the buttons as they are now, to a PNG file."""
         scene = self.scene()
         with matplotlib.style.context(STYLE, after_reset=True):
-            png = frames.snapshot(scene, frames.still_layer(scene), self.slider.index)
+            png = frames.snapshot(frames.still_layer(scene), frames.moving_layer(scene, self.slider.index))
         Path(path).write_bytes(base64.b64decode(png))
 
     def _redraw(self, _change: Any) -> None:
