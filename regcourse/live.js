@@ -5,10 +5,11 @@ function render({ model, el }) {
   const svg = figure.firstChild;
   const [definitions, frame] = svg.children;
   let film;
+  let index = model.get("index");
 
   function show() {
     if (!film) return;
-    const i = Math.min(model.get("index"), film.frames.length - 1);
+    const i = Math.min(index, film.frames.length - 1);
     frame.innerHTML = film.frames[i];
     figure.setAttribute("aria-label", film.descriptions[i]);
   }
@@ -25,9 +26,25 @@ function render({ model, el }) {
     show();
   }
 
-  model.on("change:index", show);
+  function moveTo(stop) {
+    if (stop === index) return;
+    index = stop;
+    show();
+  }
+
+  // The model hears of a drag only when it ends, so until then the handle's own position is read.
+  const handle = new MutationObserver(([change]) => moveTo(Math.round(change.target.ariaValueNow)));
+  const onPage = new ResizeObserver(() => {
+    const slider = el.previousElementSibling;
+    if (!slider?.matches(".regcourse-slider")) return;
+    handle.observe(slider, { subtree: true, attributeFilter: ["aria-valuenow"] });
+  });
+  onPage.observe(figure);
+
+  model.on("change:index", () => moveTo(model.get("index")));
   model.on("change:film", load);
   load();
+  return () => [handle, onPage].forEach((observer) => observer.disconnect());
 }
 
 export default { render };

@@ -53,6 +53,7 @@ class Live(widgets.VBox):
             options=options(scene),
             index=scene.start,
             description=scene.name,
+            continuous_update=False,  # telling the kernel of every move costs frames on a slow machine
             style={"description_width": "initial", "handle_color": "#808080"},
             layout={"width": "auto", "max_width": f"{WIDTH}px"},
             _dom_classes=["regcourse-slider"],

@@ -131,10 +131,17 @@ def view_in(page, index):
     return view
 
 
-def drag(view, fraction):
-    """Take the view's slider by its handle to this fraction of its length."""
+@contextmanager
+def held_at(view, fraction):
+    """Take the view's slider by its handle to this fraction of its length, and let go after the block."""
     view.locator(".noUi-handle").hover()  # which waits until the handle is at rest
     mouse, track = view.page.mouse, view.locator(".noUi-base").bounding_box()
     mouse.down()
     mouse.move(track["x"] + (fraction * 1.02 - 0.01) * track["width"], track["y"], steps=8)
+    yield
     mouse.up()
+
+
+def drag(view, fraction):
+    with held_at(view, fraction):
+        pass

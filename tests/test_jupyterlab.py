@@ -4,7 +4,19 @@ import re
 
 import nbformat
 import pytest
-from browser import PANEL, cell, cells_showing, command, drag, in_kernel, jupyter, notebook, view_cells, view_in
+from browser import (
+    PANEL,
+    cell,
+    cells_showing,
+    command,
+    drag,
+    held_at,
+    in_kernel,
+    jupyter,
+    notebook,
+    view_cells,
+    view_in,
+)
 from playwright.sync_api import expect
 
 from regcourse.lessons import copy_lessons, lesson_paths
@@ -49,11 +61,11 @@ def test_every_slider_moves_the_picture_and_its_numbers(browser, url, lesson):
             view = view_in(page, index)
             figure, seen = view.locator(".regcourse-figure"), []
             for end in 0, 1:
-                drag(view, end)
-                name, value = (
-                    view.locator(f".regcourse-slider {part}").inner_text() for part in ("label", ".widget-readout")
-                )
-                expect(figure.locator("text", has_text=f"{name} = {value}").first).to_be_attached()
+                with held_at(view, end):
+                    name, value = (
+                        view.locator(f".regcourse-slider {part}").inner_text() for part in ("label", ".widget-readout")
+                    )
+                    expect(figure.locator("text", has_text=f"{name} = {value}").first).to_be_attached()
                 numbers = figure.get_attribute("aria-label").split(f"{name} = {value}.", 1)[1]
                 shapes = figure.evaluate("f => [...f.querySelectorAll('path')].map(p => p.getAttribute('d')).join()")
                 seen.append((numbers, shapes, figure.bounding_box(), figure.locator("img").get_attribute("src")))
@@ -83,6 +95,12 @@ def test_keyboard_buttons_a_busy_kernel_and_running_again(browser, url):
         expect(figure).not_to_have_attribute("aria-label", before, timeout=30_000)
         expect(figure).to_contain_text("λ = 0.00001")
 
+        drag(view, 1)  # Python hears where a drag ends, and can move the slider itself.
+        end = float(view.locator(".widget-readout").inner_text().replace(",", ""))
+        assert end > 1 and any(f" {end}," in in_kernel(page, values) for _ in range(50))
+        in_kernel(page, "for view in Out.values():\n    if hasattr(view, 'slider'): view.slider.index = 5")
+        expect(figure).to_contain_text("λ = 0.00001")
+
         count = "import ipywidgets; print(len(ipywidgets.widgets.widget._instances))"
         widgets = in_kernel(page, count)
         command(page, "notebook:run-all-cells")
@@ -106,8 +124,8 @@ def test_another_penalty_moves_the_slider_to_its_own_chosen_lambda(browser, url)
         chosen = re.search(r"chosen λ: ([\d.,]+)", figure.get_attribute("aria-label"))[1]
         expect(view.locator(".widget-readout")).to_have_text(chosen)
         expect(figure).to_have_attribute("aria-label", re.compile(re.escape(f"At λ = {chosen}. ")))
-        drag(view, 1)
-        expect(figure).to_contain_text("11 of 11 are exactly 0")
+        with held_at(view, 1):
+            expect(figure).to_contain_text("11 of 11 are exactly 0")
 
 
 def test_a_failing_button_shows_its_error_and_text_stays_text(browser, url):

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-from browser import drag
+from browser import held_at
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -95,9 +95,9 @@ def frames_seen_while_dragging(view):
     figure = view.locator(".regcourse-figure")
     seen = []
     for fraction in [0, 0.5, 1]:
-        drag(view, fraction)
-        if seen:
-            expect(figure).not_to_have_attribute("aria-label", seen[-1][0])
+        with held_at(view, fraction):
+            if seen:
+                expect(figure).not_to_have_attribute("aria-label", seen[-1][0])
         seen.append((figure.get_attribute("aria-label"), figure.locator("svg").inner_html()))
     return seen
 
