@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from regcourse.tables.reading import MAX_NOTES
 from regcourse.tables.reading import load as tidy
-from regcourse.tables.reading.cleaning import MAX_NOTES
 
 nan = np.nan
 

@@ -1,5 +1,7 @@
 """Spreadsheets as people keep them: with totals, merged cells, errors and units."""
 
+import csv
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -137,3 +139,24 @@ def test_two_tables_in_one_file_are_refused(read):
 def test_the_separator_and_the_names(read, text, names):
     table = read(text)
     assert (list(table), len(table)) == (names, 2)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"x": [5.2, 6.5, 6.9, 7.4]},
+        {"x": [28, -44, 29, 30]},
+        {"wind": ["head", "tail"] * 2, "use": ["auto", "auto", "no", "no"]},
+        {"name": ["Ann", "Bo", "Cy", "Di"], "start": ["1953-01-20", "1961-01-20", "1963-11-22", "1969-01-20"]},
+    ],
+)
+@pytest.mark.parametrize("rows", [["1", "2", "3", "4"], ["V1", "V2", "V3", "V4"]])
+def test_a_file_from_r_has_quoted_row_names_under_a_blank(read, columns, rows):
+    table = read(pd.DataFrame(columns, rows).to_csv(quoting=csv.QUOTE_NONNUMERIC))
+    assert table.drop(columns="column 1").to_dict("list") == columns
+
+
+def test_small_counts_that_add_up_by_chance_are_kept(read):
+    counts = [(13, 16, 29), (2, 1, 3), (5, 7, 12), (6, 8, 14)]
+    text = "".join(f"{sober},{drinks},{30.25 + i},{n}\n" for i, (sober, drinks, n) in enumerate(counts * 3))
+    assert len(read("sober,drinks,wage,n\n", text)) == 12

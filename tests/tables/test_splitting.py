@@ -106,7 +106,7 @@ def test_the_course_tables_raise_no_alarm(name):
     table = rc.read_table(rc.datasets.DATA / f"{name}.csv")
     target = {"penguins": "body_mass_g", "auto_mpg": "mpg", "breast_cancer": "malignant", "meat_spectra": "fat"}[name]
     plan = plan_for(table, target)
-    assert plan.rule == SplitRule() and not plan.wild and not table.attrs["markers"]
+    assert plan.rule == SplitRule() and not plan.wild and not table.attrs["numbers"]
 
 
 def test_titanic_on_two_columns_keeps_its_score(shared):

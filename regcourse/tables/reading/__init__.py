@@ -1,25 +1,26 @@
 """From a learner's file to a clean DataFrame: files.py gives rows, layout.py a grid, and cleaning.py the values."""
 
-import math
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype, is_scalar
 
-from ..messages import brief_errors, progress, show
+from ..messages import brief_errors, show
 from .cells import label
-from .cleaning import clean, conform, formats_of, shortened, unique_names
+from .cleaning import Cells, clean, conform, formats_of, unique_names
 from .files import open_sheet
-from .formats import Format, may_be_marked
+from .formats import Format
 from .layout import filled_columns, find_grid
-from .summaries import summary_lines
+from .summaries import summary_rows
 
 Table: TypeAlias = str | Path | pd.DataFrame
-NUMBERED = re.compile(r"column \d+")
 OPTIONS = ("header", "decimal", "gaps", "sheet", "separator", "encoding")
+KEPT_TYPES = ("boolean", "categorical")  # in a DataFrame these are no accident, and nor are dates
+MAX_NOTES = 20
 
 
 @brief_errors
@@ -42,50 +43,65 @@ def read_table(path: Table, *, like: pd.DataFrame | None = None, **options: Any)
 
 def load(source: Table, **options: Any) -> pd.DataFrame:
     """read_table without the printing. A file's rows are indexed by their line numbers."""
-    options = checked(source, options)
+    options, notes = checked(source, options), list[str]()
     if isinstance(source, pd.DataFrame):
         return tidy(source, options.get("decimal"), options.get("gaps", source.attrs.get("gaps")))
-    notes = list[str]()
-    columns, separator, empty = file_columns(source, options, (), notes)
+    columns, lines, empty, separator = file_cells(source, options, (), notes)
     # Semicolons hint at a country where 1.234 may be a thousand; commas, at one where 1,234 is.
     doubted = ".," if separator in (None, ";") else "" if separator == "," else ","
-    table = clean(columns, notes, options.get("decimal"), options.get("gaps"), doubted)
-    table.attrs |= {"path": str(Path(source).expanduser().resolve()), "options": options, "empty": empty}
+    table = clean(columns, lines, notes, options.get("decimal"), options.get("gaps"), doubted)
+    path = str(Path(source).expanduser().resolve())
+    table.attrs |= {"notes": shortened(notes), "path": path, "options": options, "empty": empty}
+    return table
+
+
+def tidy(frame: pd.DataFrame, decimal: str | None, gaps: list[str] | None) -> pd.DataFrame:
+    """A copy with the cells and names cleaned as a file's are. Every row and column is kept."""
+    before, notes = frame.attrs, list(frame.attrs.get("notes", []))
+    frame = pd.DataFrame(frame, copy=False).set_axis(unique_names(frame.columns, notes), axis=1)
+    typed = [name for name, column in frame.items() if column.dtype.kind in "mM" or infer_dtype(column) in KEPT_TYPES]
+    table = clean(*frame_cells(frame.drop(columns=typed)), notes, decimal, gaps).set_axis(frame.index)
+    for name in typed:
+        table.insert(frame.columns.get_loc(name), name, frame[name].array)
+    table.attrs["numbers"] |= before.get("numbers", {}) | table.attrs["numbers"]
+    table.attrs["decimal"] = "," if before.get("decimal") == "," else table.attrs["decimal"]
+    table.attrs = before | table.attrs | {"notes": shortened(notes)}
     return table
 
 
 def load_like(source: Table, forms: dict[str, Format], first: dict, **options: Any) -> pd.DataFrame:
     """The described columns of new rows. `first` is the attrs of the table that the descriptions came from."""
     options, notes = checked(source, options), list[str]()
-    if not isinstance(source, pd.DataFrame):
+    if isinstance(source, pd.DataFrame):
+        (columns, rows), attrs, index = frame_cells(source), source.attrs, source.index
+    else:
         same = {key: value for key, value in first.get("options", {}).items() if key in ("separator", "encoding")}
-        columns, _, empty = file_columns(source, same | options, forms, notes)
-        source = pd.DataFrame({column.name: column for column in columns})
-        source.attrs["empty"] = empty
-    if "columns" in first and all(NUMBERED.fullmatch(str(name)) for name in [*first["columns"], *source]):
-        source = renumbered(source, first["columns"], first["target"])
+        columns, rows, empty, _ = file_cells(source, same | options, forms, notes)
+        attrs, index = {"empty": empty}, rows
+    if "columns" in first and all(re.fullmatch(r"column \d+", name) for name in [*first["columns"], *columns]):
+        columns = by_place(columns, first["columns"], first["target"], attrs.get("empty"))
+    columns = dict.fromkeys(attrs.get("empty", ()), np.full(len(rows), np.nan)) | columns
     decimal = options.get("decimal") or first.get("decimal", ".")
-    table = conform(source, forms, decimal, notes)
+    table = conform(columns, rows, notes, forms, decimal, attrs.get("numbers", {})).set_axis(index)
     table.attrs = {"notes": shortened(notes)}
     return table
 
 
-def renumbered(new: pd.DataFrame, names: list[str], target: str) -> pd.DataFrame:
+def by_place(new: Cells, names: list[str], target: str, empty: list[str] | None) -> Cells:
     """Columns with no names of their own are matched by their place, with or without the target."""
     others = [name for name in names if name != target]
-    if list(new) == names or list(new) != names[: new.shape[1]]:  # the second has kept the first table's numbers
+    if list(new) == names or list(new) != names[: len(new)]:  # the second has kept the first table's numbers
         return new
-    if new.shape[1] != len(others) or new.attrs.get("empty"):
+    if len(new) != len(others) or empty:
         raise ValueError(f"With no names to go by, new rows need the same {len(others)} columns, none of them empty.")
-    return new.set_axis(others, axis=1)
+    return dict(zip(others, new.values(), strict=True))
 
 
 def checked(source: Table, options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, with the gaps as a list of text."""
     if not isinstance(source, str | Path | pd.DataFrame):
-        raise ValueError(
-            f'Give the path of a file, such as "houses.csv", or a pandas DataFrame, not a {type(source).__name__}.'
-        )
+        kind = type(source).__name__
+        raise ValueError(f'Give the path of a file, such as "houses.csv", or a pandas DataFrame, not a {kind}.')
     options = {name: value for name, value in options.items() if value is not None}
     header, separator, gaps = options.get("header", 1), options.get("separator", ","), options.get("gaps")
     if unknown := set(options) - set(OPTIONS):
@@ -101,43 +117,31 @@ def checked(source: Table, options: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def file_columns(
+def file_cells(
     path: str | Path, options: dict[str, Any], known: Collection[str], notes: list[str]
-) -> tuple[Iterator[pd.Series], str | None, list[str]]:
-    """A file's named columns of cells, its separator, and the names of its empty columns."""
-    sheet = open_sheet(
-        Path(path).expanduser(), options.get("sheet"), options.get("separator"), options.get("encoding"), notes
-    )
+) -> tuple[Cells, pd.Index, list[str], str | None]:
+    """A file's columns, the line of each row, the names of its empty columns, and its separator."""
+    sheet = open_sheet(Path(path).expanduser(), notes, *map(options.get, ("sheet", "separator", "encoding")))
     grid = find_grid(sheet, options.get("header"), known, notes)
-    is_data = ~grid.lines.isin(summary_lines(grid, notes))
+    if summaries := summary_rows(grid, notes):
+        grid = grid._replace(lines=grid.lines.delete(summaries), cells=np.delete(grid.cells, summaries, axis=0))
     kept = filled_columns(grid, notes)
     names = unique_names((grid.names[j] for j in kept), notes)
-    empty = [grid.names[j] for j in sorted({*range(len(grid.names))} - {*kept})]
-    columns = (grid.column(j)[is_data].rename(name) for j, name in zip(kept, names, strict=True))
-    return (
-        iter(progress(columns, "Cleaning", len(kept), len(kept) * len(is_data))),
-        sheet.separator,
-        empty,
-    )
+    columns = {name: grid.cells[:, j] for name, j in zip(names, kept, strict=True)}
+    return columns, grid.lines, np.delete(grid.names, kept).tolist(), sheet.separator
 
 
-def tidy(frame: pd.DataFrame, decimal: str | None, gaps: list[str] | None) -> pd.DataFrame:
-    """A copy with the cells and names cleaned as a file's are. Every row and column is kept."""
-    notes, rows = list(frame.attrs.get("notes", [])), pd.RangeIndex(len(frame), name="row")
-    plain = pd.DataFrame(frame, copy=False).set_axis(rows).set_axis(unique_names(frame.columns, notes), axis=1)
-    # A wide table is mostly plain numbers with nothing to mend, and it takes long to visit each such column.
-    numbers = plain.loc[:, [isinstance(kind, np.dtype) and kind.kind in "iuf" and not gaps for kind in plain.dtypes]]
-    ends = zip(numbers, numbers.min(), numbers.max(), strict=True)
-    fine = [name for name, low, high in ends if math.isfinite(high - low) and not may_be_marked(low, high)]
-    others = plain.drop(columns=fine)
-    mended = clean(
-        progress((column for _, column in others.items()), "Cleaning", others.shape[1], others.size),
-        notes,
-        decimal,
-        gaps,
-    )
-    table = pd.concat([plain[fine], mended], axis=1)[plain.columns].set_axis(frame.index)
-    learned = {key: {**frame.attrs.get(key, {}), **mended.attrs[key]} for key in ("units", "markers")}
-    mark = "," if "," in (frame.attrs.get("decimal"), mended.attrs["decimal"]) else "."
-    table.attrs = frame.attrs | mended.attrs | learned | {"decimal": mark}
-    return table
+def frame_cells(frame: pd.DataFrame) -> tuple[Cells, pd.Index]:
+    """A DataFrame's columns, and the number of each row. A cell such as a list counts as its text."""
+    columns = {}
+    for name, (_, column) in zip(unique_names(frame.columns, []), pd.DataFrame(frame, copy=False).items(), strict=True):
+        if infer_dtype(column).startswith("mixed"):
+            column = column.map(lambda cell: cell if is_scalar(cell) else str(cell))
+        columns[name] = column.to_numpy(None if column.dtype.kind in "iuf" else object)
+    return columns, pd.RangeIndex(len(frame), name="row")
+
+
+def shortened(notes: list[str]) -> list[str]:
+    notes = list(dict.fromkeys(notes))
+    more = len(notes) - MAX_NOTES
+    return notes if more < 2 else [*notes[:MAX_NOTES], f"There are {more:,} more notes on other columns."]

@@ -1,13 +1,13 @@
-"""What one cell says: a label, a gap, or a number with its sign and unit."""
+"""What a cell says: a label, a gap, or a number with its unit."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
 from decimal import Decimal
-from itertools import compress
+from functools import cache
+from itertools import islice
 from numbers import Real
-from operator import getitem
-from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,20 +21,19 @@ NO_NUMBER = {"", "none", "missing", "unknown", "-", "--", "–", "—", ".", "..
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₽₩₺ЂЈ]|%|USD|EUR|GBP|CHF|INR|Rs\.?)"
 MONTH = r"(?i:jan|feb|mar(?!k)|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 UNIT = rf"(?!{MONTH})(?:sq\.? )?(?:°|[^\W\d_])(?:[^\W\d_]|[°.]|/\d*|(?<=m)[23]){{0,11}}"
-AMOUNT = re.compile(
-    rf"\s*(?P<sign>[-+(]?) *(?P<before>{CURRENCY}?) *(?P<inner>[-+(]?)"
-    r"(?P<number>(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?:[eE][-+]?\d+)?)"
-    rf" *\)? *(?:(?P<after>{CURRENCY})|(?P<unit>{UNIT}))?\)?\s*"
-)
-DIGITS = {
-    ".": re.compile(r"(\d+|\d{1,3}([ '’]\d{3})+|\d{1,3}(,\d\d\d?)*,\d{3})(\.\d*)?|\.\d+"),
-    ",": re.compile(r"(\d+|\d{1,3}([ '’.]\d{3})+)(,\d+)?|,\d+"),
+DIGITS = {  # for each decimal mark
+    ".": r"(\d+|[1-9]\d{0,2}([ '’]\d{3})+|[1-9]\d{0,2}(,\d\d\d?)*,\d{3})(\.\d*)?|\.\d+",
+    ",": r"(\d+|[1-9]\d{0,2}([ '’.]\d{3})+)(,\d+)?|,\d+",
+}
+AMOUNT = {
+    mark: re.compile(
+        rf"(?P<sign>[-+(]?) ?(?P<before>{CURRENCY}?) *(?P<inner>[-+(]?)(?P<number>({digits})([eE][-+]?\d+)?)"
+        rf" ?\)? *(?P<after>{CURRENCY}|{UNIT}|)\)?"
+    )
+    for mark, digits in DIGITS.items()
 }
 BARE = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
-# Full-width characters, the true minus and unusual spaces, each as its plain twin.
-PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
-PLAIN |= dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000\ufeff\u200b"), ord(" "))
-NINES = bytes.maketrans(b"012345678", b"9" * 9)
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-")}  # as in １２０
 
 
 def label(cell: object) -> str:
@@ -45,82 +44,59 @@ def label(cell: object) -> str:
     return text.strip()
 
 
-class Amount(NamedTuple):
-    """How a cell writes a number."""
-
-    marks: str = ""  # the decimal marks with which it can be read: none if it is no number, both for 5 or 1,234
-    marked: bool = False  # whether it has a point or comma
-    where: slice = slice(0)
-    sign: int = 1
-    symbol: str = ""  # of a currency, or %
-    unit: str = ""  # in letters
-
-
-def amount(text: str) -> Amount:
-    text = text.translate(PLAIN) if not text.isascii() else text
-    found = AMOUNT.fullmatch(text) if len(text) < 400 else None
+def amount(cell: object, decimal: str) -> tuple[float, str]:
+    """A cell's number, or NaN, and its unit. Workbooks and DataFrames hold real numbers, which need no reading."""
+    if isinstance(cell, float | Real | Decimal) and not isinstance(cell, bool):
+        return float(cell), ""
+    text = label(cell).translate(NARROW)
+    found = AMOUNT[decimal].fullmatch(text) if len(text) < 400 else None
     if not found or text.count("(") != text.count(")") or (found["sign"] and found["inner"]):
-        return Amount()
-    marks = "".join(mark for mark, pattern in DIGITS.items() if pattern.fullmatch(found["digits"]))
-    sign = -1 if (found["sign"] or found["inner"]) in ("-", "(") else 1
-    symbol, marked = found["before"] or found["after"] or "", bool(marks and re.search("[.,]", found["digits"]))
-    return Amount(marks, marked, slice(*found.span("number")), sign, symbol, found["unit"] or "")
+        return math.nan, ""
+    sign = -1 if found["sign"] + found["inner"] in ("-", "(") else 1
+    unit = found["before"] if found["after"] in ("", found["before"]) else found["before"] + found["after"]
+    return sign * float(found["number"].translate(BARE[decimal])), unit
 
 
 def is_number(text: str) -> bool:
     """Whether a cell is a number by itself. "5 kg" is one only in a column of its like."""
-    found = amount(text)
-    return bool(found.marks) and not found.unit
+    readings = (amount(text, mark) for mark in DIGITS)
+    return any(math.isfinite(value) and re.fullmatch(f"{CURRENCY}?", unit) for value, unit in readings)
 
 
 def is_word(text: str) -> bool:
     return text.lower() not in NO_NUMBER and not is_number(text)
 
 
-class Parsed(NamedTuple):
-    """The numbers in a column."""
-
-    values: np.ndarray  # NaN where a cell holds no finite number
-    units: np.ndarray | None = None  # each cell's unit or symbol, or "", if any cell has one
-    marks: str = ""  # the decimal marks that the cells leave possible: both for 1,234, and none for whole numbers
+def has_mark(cell: object) -> bool:
+    return isinstance(cell, str) and ("." in cell or "," in cell) and bool(re.search(r"[.,]\d", cell))
 
 
-def parse(column: pd.Series, decimal: str | None = None) -> Parsed:
-    """Only one cell of each shape (12.5 and 47.1 are both 99.9) is studied, as a million cells have few shapes."""
-    if column.dtype.kind in "iuf" or column.empty:
-        values = column.to_numpy(float, na_value=np.nan)
-        return Parsed(np.where(np.isinf(values), np.nan, values))
-    cells, values = column.to_numpy(object), np.full(len(column), np.nan)
-    texts = cells.tolist()
-    if pd.api.types.infer_dtype(cells, skipna=False) != "string" or "\0" in "".join(texts):
-        # Workbooks and DataFrames mix in real numbers, to which no decimal mark applies.
-        real = np.array([isinstance(cell, float | Real | Decimal) and not isinstance(cell, bool) for cell in cells])
-        values[real], texts = cells[real], [cell.replace("\0", "") if isinstance(cell, str) else "" for cell in texts]
-    whole = "\0".join(texts).translate(PLAIN)
-    shape, _ = pd.factorize(np.array(whole.encode(errors="replace").translate(NINES).split(b"\0"), object))
-    counts, examples = np.bincount(shape), np.empty(shape.max() + 1, object)
-    examples[shape] = texts
-    amounts = list(map(amount, examples))
-
-    fits = {mark: np.array([mark in found.marks for found in amounts]) for mark in DIGITS}
-    marks = possible_marks({mark: counts[fits[mark]].sum() for mark in DIGITS}, amounts, whole)
-    mark = decimal or (marks or ".")[0]
-
-    if (read := fits[mark][shape]).any():
-        where = np.array([found.where for found in amounts])
-        digits: Iterator[Any] = map(getitem, compress(texts, read.tolist()), where[shape[read]])
-        bare = "\0".join(digits).translate(PLAIN).translate(BARE[mark]).split("\0")
-        values[read] = np.fromiter(map(float, bare), float) * np.array([found.sign for found in amounts])[shape[read]]
-    units = [found.unit or found.symbol for found in amounts]
-    return Parsed(
-        np.where(np.isinf(values), np.nan, values), np.array(units, object)[shape] if any(units) else None, marks
-    )
+def decimal_marks(cells: np.ndarray) -> str:
+    """The decimal marks with which the most cells can be read: both for 1,234, and none for whole numbers or words."""
+    votes = Counter[str]()
+    for cell in islice(filter(has_mark, cells if cells.dtype.kind in "OT" else ()), 2000):
+        votes["".join(mark for mark in DIGITS if math.isfinite(amount(cell, mark)[0]))] += 1
+        if abs(votes["."] - votes[","]) > 10:
+            break
+    most = max(votes["."], votes[","])
+    return "".join(mark for mark in DIGITS if votes[mark] == most) if most + votes[".,"] > votes[""] else ""
 
 
-def possible_marks(readable: dict[str, int], amounts: list[Amount], text: str) -> str:
-    """The decimal marks with which the most cells can be read."""
-    if not any(found.marked for found in amounts):
-        return ""
-    marks = "".join(mark for mark in DIGITS if readable[mark] == max(readable.values()))
-    zero = len(marks) == 2 and re.search(r"(?<![\d.,])0([.,])\d", text)  # 0,125 is never thousands
-    return zero[1] if zero else marks
+def labels(cells: np.ndarray) -> np.ndarray:
+    """The label of each cell, or "" for none. Each different cell is looked at only once."""
+    places, different = pd.factorize(cells.astype(object))
+    return np.array([*map(label, different), ""], object)[places]
+
+
+def amounts(cells: np.ndarray, decimal: str) -> tuple[np.ndarray, dict[int, str]]:
+    """The finite number in each cell, or NaN, and the units of those that have one, by position."""
+    if cells.dtype.kind in "iuf":
+        return np.where(np.isinf(cells), np.nan, cells), {}
+    values, units, read = np.full(len(cells), np.nan), {}, cache(amount)
+    texts = cells.astype(np.dtypes.StringDType())  # most are as plain as -12.5, and NumPy reads those all at once
+    digits = np.strings.replace(np.strings.replace(texts, "-", "", 1), decimal, "", 1)
+    plain = np.strings.isdecimal(digits) & (np.strings.rfind(texts, "-") < 1)
+    values[plain] = (texts if decimal == "." else np.strings.replace(texts, ",", "."))[plain].astype(float)
+    for i in np.flatnonzero(~plain).tolist():
+        values[i], units[i] = read(cells[i], decimal)
+    return np.where(np.isinf(values), np.nan, values), {i: unit for i, unit in units.items() if unit}

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..messages import listing, quote, suggestion
-from .cells import CURRENCY, GAPS, Parsed, amount, label, parse
-from .formats import Format, convert, describe, is_pair, places
+from ..messages import listing, progress, quote, suggestion
+from .cells import CURRENCY, GAPS, amounts, decimal_marks, has_mark, label
+from .formats import Column, Format, as_labels, as_numbers, describe
 
-MAX_NOTES = 20
+Cells = dict[str, np.ndarray]  # by the name of their column
 
 
 def unique_names(names: Iterable[object], notes: list[str]) -> list[str]:
@@ -31,48 +29,30 @@ def unique_names(names: Iterable[object], notes: list[str]) -> list[str]:
 
 
 def clean(
-    columns: Iterable[pd.Series], notes: list[str], decimal: str | None, gaps: Sequence[str] | None, doubted: str = ""
+    columns: Cells, rows: pd.Index, notes: list[str], decimal: str | None, gaps: Sequence[str] | None, doubted: str = ""
 ) -> pd.DataFrame:
-    """A table from named columns, which come one at a time to save memory.
-
-    1,234 and 1.234 each have two readings. The other columns decide; failing that the point is the decimal mark,
-    unless the mark in question is one of those doubted.
-    """
-    done, forms, waiting, seen = dict[Any, Any](), dict[Any, Format](), [], set[str]()
-    for column in columns:
-        done[column.name] = column
-        if column.dtype.kind in "mM" or pd.api.types.infer_dtype(column) in ("boolean", "categorical"):
-            continue  # in a DataFrame, such a type is no accident
-        parsed = parse(column, decimal)
-        form = forms[column.name] = describe(column, parsed, gaps, notes)
-        if form.spellings is None and len(parsed.marks) == 2 and not decimal:
-            waiting.append(column)
-        else:
-            seen.update(parsed.marks if form.spellings is None else "")
-            done[column.name] = convert(column, parsed, form, notes)
-    decimal = decimal or ("," if seen == {","} else ".")
-    for column in waiting:
-        check_decimal(column, decimal, "" if len(seen) == 1 else doubted, notes)
-        parsed = parse(column, decimal)
-        forms[column.name] = describe(column, parsed, gaps, notes)
-        done[column.name] = convert(column, parsed, forms[column.name], notes)
-    table = pd.DataFrame(done)
-    # Plain values only, as pandas copies attrs at every step and writes them into Parquet files.
-    table.attrs = {
-        "notes": shortened(notes),
-        "decimal": decimal,
-        "gaps": gaps,
-        "units": {name: form.unit for name, form in forms.items() if form.unit},
-        "markers": {name: form.markers for name, form in forms.items() if form.markers},
-    }
+    """Describe and read each column. Where 1,234 has two readings, the other columns decide, or else the point does."""
+    marks = {name: decimal or decimal_marks(cells) for name, cells in columns.items()}
+    shown = set(marks.values()) & {".", ","}
+    usual, done, learned = "," if shown == {","} else ".", {}, dict[str, list]()
+    for name, cells in progress(columns.items(), "Cleaning", len(columns), len(columns) * len(rows)):
+        column = Column(name, rows, cells, *amounts(cells, marks[name] if marks[name] in shown else usual))
+        form = describe(column, gaps, notes)
+        if form.known is None and marks[name] == ".,":
+            check_decimal(column, usual, "" if len(shown) == 1 else doubted, notes)
+        done[name] = as_numbers(column, form, notes) if form.known is None else as_labels(column, form, notes)
+        learned |= {name: [form.unit, form.markers]} if form.unit or form.markers else {}
+    table = pd.DataFrame({name: pd.Series(values, rows, values.dtype) for name, values in done.items()}, rows)
+    # Few and plain values only, as pandas copies attrs at every step and writes them into Parquet files.
+    table.attrs = {"decimal": usual, "gaps": gaps, "numbers": learned}
     return table
 
 
-def check_decimal(column: pd.Series, decimal: str, doubted: str, notes: list[str]) -> None:
+def check_decimal(column: Column, decimal: str, doubted: str, notes: list[str]) -> None:
     """Refuse, or say how we read, a column in which every mark could be either a decimal or a thousands mark."""
-    row, cell = next((row, cell) for row, cell in column.items() if isinstance(cell, str) and amount(cell).marked)
-    mark, top = "," if "," in cell else ".", list(map(label, column.head(500)))
-    doubt = f"In column {quote(column.name)}, {places(column, {row: cell})}"
+    row, cell = next((row, cell) for row, cell in zip(column.rows, column.cells, strict=True) if has_mark(cell))
+    mark, top = "," if "," in cell else ".", list(map(label, column.cells[:500]))
+    doubt = f"In column {quote(column.name)}, {column.places({row: cell})}"
     if mark in doubted:
         raise ValueError(
             f"{doubt} could hold a decimal mark or a thousands separator. "
@@ -84,75 +64,45 @@ def check_decimal(column: pd.Series, decimal: str, doubted: str, notes: list[str
         notes.append(f"{doubt} was read with a decimal mark. If it marks thousands, set decimal= to the other mark.")
 
 
-def shortened(notes: list[str]) -> list[str]:
-    notes = list(dict.fromkeys(notes))
-    more = len(notes) - MAX_NOTES
-    return notes if more < 2 else [*notes[:MAX_NOTES], f"There are {more:,} more notes on other columns."]
-
-
 def formats_of(table: pd.DataFrame) -> dict[str, Format]:
     """The description of each column of a clean table."""
-    units, markers, gaps = (table.attrs.get(key) for key in ("units", "markers", "gaps"))
-    marks, forms = tuple(GAPS if gaps is None else gaps), {}
-    for name, column in pd.DataFrame(table, copy=False).items():
-        if column.dtype.kind in "iuf":
-            forms[name] = Format(marks, None, (units or {}).get(name, ""), tuple((markers or {}).get(name, ())))
-        else:
-            forms[name] = Format(marks, {label(value): value for value in column.dropna().unique().tolist()})
-    return forms
+    gaps, numbers = table.attrs.get("gaps"), table.attrs.get("numbers", {})
+    marks = GAPS if gaps is None else gaps
+    return {
+        name: Format(marks, None, *numbers.get(name, ()))
+        if column.dtype.kind in "iuf"
+        else Format(marks, {label(value): value for value in column.dropna().unique().tolist()})
+        for name, column in pd.DataFrame(table, copy=False).items()
+    }
 
 
-def conform(new: pd.DataFrame, forms: dict[str, Format], decimal: str, notes: list[str]) -> pd.DataFrame:
-    """The described columns of new rows, read by those descriptions. Names are matched whatever their case."""
-    names = unique_names(new.columns, [])
-    position = {name.casefold(): j for j, name in enumerate(names)} | {name: j for j, name in enumerate(names)}
-    empty, units = [name.casefold() for name in new.attrs.get("empty", ())], new.attrs.get("units", {})
-    rows = new.index if new.index.name == "line" and new.index.is_unique else pd.RangeIndex(len(new), name="row")
-    plain, done = pd.DataFrame(new, copy=False).set_axis(rows), {}
+def conform(
+    columns: Cells, rows: pd.Index, notes: list[str], forms: dict[str, Format], decimal: str, numbers: dict
+) -> pd.DataFrame:
+    """The described columns of new rows. `numbers` has the units that read_table has already taken off them."""
+    names, done = {name.casefold(): name for name in columns} | {name: name for name in columns}, {}
     for name, form in forms.items():
-        j = position.get(name, position.get(name.casefold()))
-        if j is None and name.casefold() not in empty:
-            hint = suggestion(name, set(names) - set(forms)) or f"They have {listing(names)}."
+        if (given := names.get(name, names.get(name.casefold()))) is None:
+            hint = suggestion(name, set(columns) - set(forms)) or f"They have {listing(columns)}."
             raise ValueError(f"The new rows have no column {quote(name)}. {hint}")
-        column = pd.Series(np.nan, rows, name=name) if j is None else plain.iloc[:, j].rename(name)
-        parsed = parse(column)
-        if form.spellings is None:
-            parsed = parse(column, decimal) if len(parsed.marks) == 2 else parsed
-            form = replace(
-                form, unit=common_unit(name, form.unit, parsed, "" if j is None else units.get(names[j], ""))
-            )
+        cells, marks = columns[given], decimal_marks(columns[given])
+        column = Column(name, rows, cells, *amounts(cells, marks if len(marks) == 1 else decimal))
+        if form.known is None:
+            unit = common_unit(name, form.unit, {*column.units.values(), *numbers.get(given, ())[:1]})
+            done[name] = pd.Series(as_numbers(column, form._replace(unit=unit), notes))
         else:
-            form = replace(form, spellings=matched(set(map(label, column.dropna())), form.spellings))
-        done[name] = convert(column, parsed, form, notes)
-        if form.spellings is not None and all(isinstance(value, int | float) for value in form.spellings.values()):
-            done[name] = done[name].infer_objects() if form.spellings else done[name]
-    return pd.DataFrame(done).set_axis(new.index)
+            done[name] = pd.Series(as_labels(column, form, notes), dtype=object)
+            if any(isinstance(value, int | float) for value in form.known.values()):  # True and False, or codes
+                done[name] = done[name].infer_objects()
+    return pd.DataFrame(done)
 
 
-def common_unit(name: str, unit: str, parsed: Parsed, taken_off: str) -> str:
+def common_unit(name: str, unit: str, new_units: set[str]) -> str:
     """The unit in which to read new numbers. They may add a currency to bare numbers, but may not change the unit."""
-    for other in {*(() if parsed.units is None else parsed.units[~np.isnan(parsed.values)]), taken_off} - {""}:
+    for other in sorted(new_units - {""}):
         if not unit and other != "%" and re.fullmatch(CURRENCY, other):
             unit = other
         elif other.lower() != unit.lower():
             was = f"were in {unit}" if unit else "had no unit"
             raise ValueError(f"Column {quote(name)} has numbers in {other}, but the first table's {was}. Convert them.")
     return unit
-
-
-def matched(texts: set[str], known: dict[str, Any]) -> dict[str, Any]:
-    """The known label that each text stands for, if just one fits: 2.0 is "2", york is "York", and Y is "Yes"."""
-
-    def key(text: str) -> object:
-        return float(text) if re.fullmatch(r"-?\d{1,15}(\.\d*)?", text) else text.casefold()
-
-    by_key: dict[object, list[Any]] = {}
-    for text, value in known.items():
-        by_key.setdefault(key(text), []).append(value)
-    found = {}
-    for text in texts:
-        fits = [known[text]] if text in known else by_key.get(key(text), [])
-        if not fits and is_pair([text, *known]):
-            fits = [value for other, value in known.items() if key(other[0]) == key(text[0])]
-        found[text] = fits[0] if len(fits) == 1 else text
-    return known | found

@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
 
-import charset_normalizer
 import numpy as np
+from charset_normalizer import from_path
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..limits import check_file
@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
     separator: str | None = None  # None for a workbook, and " " for columns aligned with spaces
 
 
-def open_sheet(path: Path, sheet: str | None, separator: str | None, encoding: str | None, notes: list[str]) -> Sheet:
+def open_sheet(path: Path, notes: list[str], sheet: str | None, separator: str | None, encoding: str | None) -> Sheet:
     try:
         if path.is_dir():
             raise ValueError(f"That is a folder, not a file: {path.absolute()}. Add the name of the file.")
@@ -78,17 +78,14 @@ def workbook_sheet(book: CalamineWorkbook, name: str | None, notes: list[str]) -
 
 def text_lines(path: Path, encoding: str | None, notes: list[str]) -> list[str]:
     if encoding is None:
-        matches = charset_normalizer.from_bytes(
-            path.read_bytes(), steps=20, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
-        )
-        ranked = sorted((m.encoding != "utf_8", m.chaos, ENCODINGS.index(m.encoding)) for m in matches)
-        if not ranked:
+        matches = from_path(path, steps=20, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+        if not matches:
             raise ValueError(NOT_A_TABLE.format("it is not text in a usual encoding (if it is text, give encoding=)"))
-        encoding = ENCODINGS[ranked[0][-1]]
-        if other := {"cp1252": "cp1251", "cp1251": "cp1252"}.get(encoding):
-            cure = f'If letters look wrong, give another, as in encoding="{other}".'
+        encoding = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, ENCODINGS.index(m.encoding))).encoding
+        if encoding.startswith("cp"):
+            cure = 'If letters look wrong, give another, as in encoding="cp1250".'
             notes.append(f"Read the text as Windows-{encoding[2:]}. {cure}")
-        del matches
+        del matches  # which hold the whole text
     with path.open(encoding=encoding) as file:
         return [line.replace("\0", "").removeprefix("\ufeff") for line in file]
 
@@ -112,7 +109,7 @@ def cut(lines: list[str], separator: str) -> list[list[str]]:
 
 
 def words(line: str) -> list[str]:
-    return [a or b for a, b in re.findall(r'"([^"]*)"|(\S+)', line)] if '"' in line else line.split()
+    return [a or b for a, b in re.findall(r'"([^"]*)"(?!\S)|(\S+)', line)] if '"' in line else line.split()
 
 
 def find_separator(lines: list[str]) -> str:

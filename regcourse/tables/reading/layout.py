@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice, pairwise
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,76 +14,61 @@ from ..limits import check_file
 from ..messages import progress, quote, some
 from .cells import GAPS, is_number, is_word, label
 from .files import NOT_A_TABLE, SAMPLE, Row, Sheet
-from .header import among, find_header, numeric_columns
+from .header import among, filled, find_header, numeric_columns
 
 UNEVEN = (
     "This file is not an even table: most rows have {} cells, but not {}. "
     "Put quotes round cells that hold the separator, or give the right separator= or header=."
 )
 TWO_TABLES = "This file seems to hold a second table {}. Save each table in a file or sheet of its own."
-MISFITS = "rows with too many or too few cells"
+EMPTY, MISFITS = "empty lines", "rows with too many or too few cells"
+Skipped = defaultdict[str, list[str]]  # lines, by the reason for which they were left out
 
 
-@dataclass
-class Grid:
+class Grid(NamedTuple):
     names: list[str]  # "" where a column has none
     numeric: list[int]  # the columns that hold numbers in the first rows
     lines: pd.Index
-    blocks: list[np.ndarray]  # NumPy's strings, in a quarter of the memory that Python's take
-
-    def column(self, j: int) -> pd.Series:
-        cells = np.concatenate([block[:, j].astype(object) for block in self.blocks])
-        return pd.Series(cells, self.lines, object, self.names[j])
+    cells: np.ndarray
 
 
 def find_grid(sheet: Sheet, header: int | None, known: Collection[str], notes: list[str]) -> Grid:
-    skipped = defaultdict[str, list[str]](list)
-    rows = filled_rows(sheet.rows, skipped["empty lines"])
-    start = list(islice(rows, SAMPLE + (header or 0)))
-    if not start or not sheet.height:
+    skipped, short = Skipped(list), list[str]()
+    rows = filled_rows(sheet.rows, skipped)
+    top = list(islice(rows, SAMPLE + (header or 0)))
+    if not top or not sheet.height:
         raise ValueError("This file is empty. Check that it was saved, and that it is the one you meant.")
-    width = mode(len(cells) for _, cells in start[len(start) // 2 :])
+    width = mode(len(cells) for _, cells in top[len(top) // 2 :])
     check_file(sheet.height, width)
-    first, names, numeric = find_names(start, width, header, known, sheet.separator, notes)
-    skipped["lines above the column names"] += [described(*row) for row in start[: max(0, first - 1)]]
+    first, names, numeric = find_names(top, width, header, known, sheet.separator, notes)
+    skipped["lines above the column names"] += [described(*row) for row in top[: max(0, first - 1)]]
 
-    lines, blocks, block, short = list[int](), [], [], []
-    body = pairwise(chain(start[first:], rows, [(0, [])]))
-    for (line, cells), (_, following) in progress(body, "Reading", sheet.height, sheet.height * width):
-        if len(cells) > len(names) and sheet.separator == "\t" and sum(map(bool, cells)) == len(names):
-            cells = list(filter(None, cells))  # tabs doubled to line the columns up
-        apart = bool(lines) and lines[-1] < line - 1
-        if is_header(cells, names):
-            skipped["repeats of the column names"].append(described(line, cells))
-        elif is_remark(cells, names, numeric, apart or is_header(following, names)):
-            skipped["titles and remarks"].append(described(line, cells))
-        elif first and not lines and is_units(list(map(label, cells)), numeric):
-            skipped["units or further names"].append(described(line, cells))
-        elif apart and is_new_header(cells, following, names):
-            raise ValueError(TWO_TABLES.format(f"from {described(line, cells)} on"))
-        elif any(map(label, cells[len(names) :])) or (sheet.separator == " " and len(cells) < len(names)):
-            skipped[MISFITS].append(described(line, cells))
-        else:
-            short += [f"line {line}"] * any(names[len(cells) :])
-            lines.append(line)
-            block.append(cells if len(cells) == len(names) else (cells + [""] * len(names))[: len(names)])
-        if block and (len(block) == 1000 or not following):
-            blocks.append(np.array(block, np.dtypes.StringDType() if sheet.separator else object))
-            block = []
+    rest = progress(chain(top[first:], rows), "Reading", sheet.height, sheet.height * width)
+    data, lines, blocks, n = data_rows(rest, names, numeric, sheet.separator, skipped), list[int](), [], len(names)
+    while block := dict(islice(data, 1000)):  # NumPy's strings take a quarter of the memory that Python's do
+        lines += block
+        short += [f"line {line}" for line, cells in block.items() if any(names[len(cells) :])]
+        even = [cells if len(cells) == n else (cells + [""] * n)[:n] for cells in block.values()]
+        blocks.append(np.array(even, np.dtypes.StringDType() if sheet.separator else object))
 
-    check_remains(len(lines), len(names), bool(numeric or known), sheet.separator, skipped)
+    dropped = sum(len(places) for reason, places in skipped.items() if reason != EMPTY)
+    if lines and not (numeric or known) and (n < 2 or sheet.separator == " " or 3 * dropped > len(lines)):
+        raise ValueError(NOT_A_TABLE.format("it has no columns to tell apart (if it has, give separator=)"))
+    if len(skipped[MISFITS]) > max(1, len(lines) / 10):
+        raise ValueError(UNEVEN.format(n, some(skipped[MISFITS])))
+    if not lines:
+        raise ValueError("This file has no rows of data below its first line. Check that the whole table was saved.")
     notes += [f"Left out {reason}: {some(places)}." for reason, places in skipped.items() if places]
-    if short:
-        notes.append(f"Filled the end of short rows with gaps: {some(short)}.")
-    return Grid(names, numeric, pd.Index(lines, name="line"), blocks)
+    notes += [f"Filled the end of short rows with gaps: {some(short)}."] if short else []
+    return Grid(names, numeric, pd.Index(lines, name="line"), np.concatenate(blocks))
 
 
-def filled_rows(rows: Iterator[Row], empty: list[str]) -> Iterator[Row]:
+def filled_rows(rows: Iterator[Row], skipped: Skipped) -> Iterator[Row]:
     for line, cells in rows:
         if any(map(label, cells)):
             yield line, cells
         else:
-            empty.append(f"line {line}")
+            skipped[EMPTY].append(f"line {line}")
 
 
 def described(line: int, cells: list[Any]) -> str:
@@ -92,20 +76,18 @@ def described(line: int, cells: list[Any]) -> str:
 
 
 def find_names(
-    start: list[Row], width: int, header: int | None, known: Collection[str], separator: str | None, notes: list[str]
+    top: list[Row], width: int, header: int | None, known: Collection[str], separator: str | None, notes: list[str]
 ) -> tuple[int, list[str], list[int]]:
-    """The place in start of the first row below the names, a name or "" for each column, and the numeric columns."""
-    top = [(line, list(map(label, cells))) for line, cells in start]
+    """The place in top of the first row below the names, a name or "" for each column, and the numeric columns."""
+    top = [(line, list(map(label, cells))) for line, cells in top]
     lines, lower = [line for line, _ in top], [cells for _, cells in top[len(top) // 2 :][-20:] if len(cells) == width]
     numeric = numeric_columns(lower)
     if header and header not in lines:
         raise ValueError(f"header={header}, but that line is empty or past the end. Count the lines from 1.")
     place = find_header(top, numeric, known) if header is None else lines.index(header) if header else None
     if place is None:
-        if header is None:
-            notes.append(
-                f"Found no column names, so they are numbered. If line {lines[0]} has them, give header={lines[0]}."
-            )
+        said = f"Found no column names, so they are numbered. If line {lines[0]} has them, give header={lines[0]}."
+        notes += [said] if header is None else []
         return 0, [""] * width, numeric
     names = top[place][1]
     if header is None and not known and any(map(is_number, among(names, numeric))):
@@ -116,6 +98,29 @@ def find_names(
     if any(any(cells[len(names) :]) for cells in lower) or (separator == " " and len(names) > width):
         raise ValueError(UNEVEN.format(width, f"line {lines[place]}, which has {len(names)} column names"))
     return place + 1, names + [""] * (width - len(names)), numeric
+
+
+def data_rows(
+    rows: Iterable[Row], names: list[str], numeric: list[int], separator: str | None, skipped: Skipped
+) -> Iterator[Row]:
+    last = 0  # the line of the last row of data
+    for (line, cells), (_, following) in pairwise(chain(rows, [(0, [])])):
+        if separator == "\t" and len(cells) > len(names) == filled(cells):
+            cells = list(filter(None, cells))  # tabs doubled to line the columns up
+        apart = 0 < last < line - 1
+        if is_header(cells, names):
+            skipped["repeats of the column names"].append(described(line, cells))
+        elif is_remark(cells, names, numeric, apart or is_header(following, names)):
+            skipped["titles and remarks"].append(described(line, cells))
+        elif any(names) and not last and is_units(list(map(label, cells)), numeric):
+            skipped["units or further names"].append(described(line, cells))
+        elif apart and is_new_header(cells, following, names):
+            raise ValueError(TWO_TABLES.format(f"from {described(line, cells)} on"))
+        elif any(map(label, cells[len(names) :])) or (separator == " " and len(cells) < len(names)):
+            skipped[MISFITS].append(described(line, cells))
+        else:
+            last = line
+            yield line, cells
 
 
 def is_header(cells: list[Any], names: list[str]) -> bool:
@@ -133,7 +138,7 @@ def is_remark(cells: list[Any], names: list[str], numeric: list[int], apart: boo
 def is_units(cells: list[str], numeric: list[int]) -> bool:
     """Whether a row has only the likes of "kg" and "mm" where numbers belong. One word in a full row is a stray."""
     units = list(filter(None, among(cells, numeric)))
-    alone = len(units) == sum(map(bool, cells)) and not set(units) & set(GAPS)
+    alone = len(units) == filled(cells) and not set(units) & set(GAPS)
     return (alone or sum(map(is_word, units)) > 1) and not any(map(is_number, units))
 
 
@@ -143,30 +148,18 @@ def is_new_header(cells: list[Any], following: list[Any], names: list[str]) -> b
     if len(set(texts)) < max(2, len(texts)) or not all(is_word(text) and not text[0].isdigit() for text in texts):
         return False
     over_numbers = sum(bool(label(a)) and is_number(label(b)) for a, b in zip(cells, following, strict=False))
-    return over_numbers > (len(texts) == sum(map(bool, names)))
-
-
-def check_remains(rows: int, width: int, numbers: bool, separator: str | None, skipped: dict[str, list[str]]) -> None:
-    """Refuse what is no even table, once the lines that are not data have gone."""
-    dropped = sum(len(places) for reason, places in skipped.items() if reason != "empty lines")
-    if rows and not numbers and (width < 2 or separator == " " or 3 * dropped > rows):
-        raise ValueError(NOT_A_TABLE.format("it has no columns to tell apart (if it has, give separator=)"))
-    if len(skipped[MISFITS]) > max(1, rows / 10):
-        raise ValueError(UNEVEN.format(width, some(skipped[MISFITS])))
-    if not rows:
-        raise ValueError("This file has no rows of data below its first line. Check that the whole table was saved.")
+    return over_numbers > (len(texts) == filled(names))
 
 
 def filled_columns(grid: Grid, notes: list[str]) -> list[int]:
     """The columns that hold anything. Parts of unequal length, either side of a blank column, are two tables."""
-    filled = np.concatenate([block != "" for block in grid.blocks])
-    kept = [j for j in range(len(grid.names)) if any(label(c) for block in grid.blocks for c in block[:, j])]
-    empty = sorted({*range(len(grid.names))} - {*kept})
-    for j in (j for j in empty if not grid.names[j]):
-        sides = [[k for k in kept if k < j], [k for k in kept if k > j]]
-        shorter, longer = sorted((filled[:, side].sum(axis=1) > 0 for side in sides), key=np.sum)
-        if min(map(len, sides)) > 1 and 1 < shorter.sum() < longer.sum() - 1 and shorter[: shorter.sum()].all():
+    is_filled = np.array([any(map(label, column)) for column in grid.cells.T])
+    kept, empty = np.flatnonzero(is_filled), np.flatnonzero(~is_filled)
+    for j in (j for j in empty if not grid.names[j] and 1 < np.sum(kept < j) < len(kept) - 1):
+        sides = np.split(grid.cells[:, kept] != "", [kept.searchsorted(j)], axis=1)
+        shorter, longer = sorted(np.flatnonzero(side.any(axis=1)).max() for side in sides)
+        if 0 < shorter < longer - 1:
             raise ValueError(TWO_TABLES.format(f"to the right of column {j + 1}"))
     if names := [quote(grid.names[j]) if grid.names[j] else f"column {j + 1}" for j in empty]:
         notes.append(f"Left out empty columns: {some(names)}.")
-    return kept
+    return kept.tolist()
