@@ -16,7 +16,11 @@ from ...inputs import Vector, is_constant
 
 MAX_CATEGORIES = 50  # a text column's rarer values share the last of these
 MANY = 10  # with fewer values, a column names kinds of rows and not single people or things
-ID_NAME = re.compile(r"(^|[\W_])(?i:id)$|[a-z]I[dD]$|^(?i:id)[\W_]")
+PERSON = (
+    r"(?i:(patient|subj(ect)?|participant|person|customer|client|user|student|pupil|employee|respondent|player"
+    r"|speaker|individual|animal|device)[\W_]?(id|no|nr|num|number|code|name|key|#)?\.?)"
+)
+ID_NAME = re.compile(rf"(^|[\W_])(?i:id)$|[a-z]I[dD]$|^(?i:id)[\W_]|^{PERSON}$")
 SERIAL_NAME = re.compile(r"(?i)^(index|row|key|#|unnamed.*)$|(^|[\W_])(no|nr|number)\.?$")
 MONTH = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)"
@@ -51,6 +55,11 @@ def holds_dates(column: pd.Series) -> bool:
     if is_numeric_dtype(column):
         return bool(DATE_NAME.search(column.name)) and 20_000 < column.min() < 60_000
     return column.dtype.kind == "M" or mostly_match(column, DATE)
+
+
+def holds_times(column: pd.Series) -> bool:
+    """Dates, times of day or lengths of time."""
+    return column.dtype.kind == "m" or holds_dates(column) or mostly_match(column, CLOCK)
 
 
 def as_times(column: pd.Series) -> Vector:
@@ -95,7 +104,7 @@ def why_not_text(column: pd.Series) -> str | None:
     counts = column.astype(object).value_counts()  # as a category, it would count unused values too
     if len(counts) + column.hasnans < 2:
         return "constant" if len(counts) else "empty"
-    if column.dtype.kind == "m" or holds_dates(column) or mostly_match(column, CLOCK):
+    if holds_times(column):
         return "dates or times"
     if len(counts) > max(5, counts.sum() / 2) or counts.iloc[:MAX_CATEGORIES].sum() < counts.sum() / 4:
         mixed = share_of_numbers(column) > 0.5

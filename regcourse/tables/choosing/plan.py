@@ -10,7 +10,7 @@ import pandas as pd
 from ...inputs import Vector, is_constant
 from ..limits import check_table
 from ..messages import listing, suggestion
-from .columns import MAX_CATEGORIES, ColumnRoles, number_columns, sort_columns
+from .columns import ID_NAME, MAX_CATEGORIES, ColumnRoles, number_columns, sort_columns
 from .splitting import Rows, SplitRule, asked_rule, explain, find_rule, hold_out, make_folds
 from .suspects import WildCell, wild_cells
 from .target import Target, is_ticked, read_target
@@ -84,7 +84,8 @@ def make_plan(
         name, rule, bool(folds) and not is_constant(y[train]) and (bool(found.labels) or not is_constant(y[test]))
     )
 
-    ruled_out = {n: "an id, which only keeps its rows together" for n in rule.ids if n not in use} | ruled_out
+    ids = [n for n in rule.ids if X[n].dtype.kind not in "iuf" or ID_NAME.search(n)]  # other numbers may be measured
+    ruled_out = dict.fromkeys(ids, "an id, which only keeps its rows together") | ruled_out
     X_train = X.iloc[train]
     roles = sort_columns(X_train, len(table), use, ruled_out)
     extra = sum(min(X_train[text].nunique(dropna=False), MAX_CATEGORIES) - 1 for text in roles.categories)

@@ -11,7 +11,7 @@ from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit, tra
 from ...inputs import Vector
 from ..messages import listing
 from .columns import MANY, as_times, holds_dates
-from .groups import copy_numbers, find_ids, group_numbers, likeness, measurements, near_radius
+from .groups import count_copies, find_ids, group_numbers, likeness, measurements, near_radius
 from .series import TIME_NAME, find_time
 
 TEST_SHARE = 0.2
@@ -44,34 +44,29 @@ class SplitRule:
 def find_rule(rows: pd.DataFrame, y: Vector, target: str, features: list[str]) -> SplitRule:
     """Keep copies and ids together, as far as that leaves groups to split, and test a series on its later rows."""
     others, X = rows.drop(columns=target), measurements(rows[features])
-    rule = copies_rule(rows, features, X)
-    rule = rule if rule == SplitRule() or can_split(rule.blocks(rows)) else SplitRule()
+    rule = copies_rule(rows, target, features, X)
+    rule = rule if rule.copies and can_split(rule.blocks(rows)) else SplitRule()
     for name in find_ids(others, y, X):
         wider = replace(rule, ids=[*rule.ids, name])
         rule = wider if can_split(wider.blocks(rows)) else rule
     time = find_time(others, y, X.to_numpy())
     if not time or (time is True and (rule.ids or rule.near)):  # one patient's rows, one after another, are no series
         return rule
-    both, alone = replace(rule, time=time), SplitRule(time=time)
-    if can_split(both.blocks(rows), MANY):
+    if can_split((both := replace(rule, time=time)).blocks(rows), MANY):
         return both
     # Every group spans the whole time, so only one can be done. We guard what says more about the target.
-    by_group, by_time = (np.nan_to_num(likeness(y[:, None], r.blocks(rows))[0]) for r in (rule, alone))
-    return rule if rule != SplitRule() and by_group > by_time else alone
+    by_group, by_time = (likeness(y[:, None], way.blocks(rows))[0] for way in (rule, SplitRule(time=time)))
+    return rule if rule != SplitRule() and by_group > by_time else SplitRule(time=time)
 
 
-def copies_rule(rows: pd.DataFrame, features: list[str], X: pd.DataFrame) -> SplitRule:
-    """Copies may differ in their id or target, in a few-valued column such as the visit, or a little in everything."""
-    detailed = list(X)
-    if len(detailed) >= 5 and (near := near_radius(X.to_numpy())):
+def copies_rule(rows: pd.DataFrame, target: str, features: list[str], X: pd.DataFrame) -> SplitRule:
+    """Copies may differ a little in everything, in a few-valued column such as the visit, or in their target."""
+    if X.shape[1] >= 5 and (near := near_radius(X.to_numpy())):
         return SplitRule(copies=features, near=near)
-    ways = [features, detailed] if 5 <= len(detailed) < len(features) else [features]
-    counts = [copy_numbers(rows[columns])[1] for columns in ways]
-    whole = copy_numbers(rows)[1]
-    if max(counts) >= max(whole, 0.02 * len(rows)):  # fewer could be twins, who are two people
-        return SplitRule(copies=ways[counts.index(max(counts))])
-    # Where equal features seldom come with an equal target, the few rows that agree in both do so by chance.
-    return SplitRule(copies=list(rows)) if whole and 2 * whole > rows[features].duplicated().sum() else SplitRule()
+    for columns in [list(X)] * (5 <= X.shape[1] < len(features)) + [features]:
+        if count_copies(rows[columns]) >= 0.02 * len(rows):  # fewer could be twins, who are two people
+            return SplitRule(copies=columns)
+    return SplitRule(copies=[*features, target] if count_copies(rows[[*features, target]]) else ())
 
 
 def can_split(blocks: np.ndarray, least: int = 4) -> bool:
@@ -163,7 +158,7 @@ def split_rows(
     """The positions of the training rows and of the test rows, as choose_lambda divides them.
 
     ids       rows that share a value in any of these columns stay on one side
-    copies    so do rows that are equal in all of these, in more detail than chance explains
+    copies    so do rows that are equal in all of these
     near      and rows within this distance of each other, in the standardized numbers among those columns
     time      the last fifth is tested on, in the order of this column, or of the rows if it is True
     stratify  each row's class, to share the classes evenly

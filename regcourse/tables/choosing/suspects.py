@@ -18,29 +18,23 @@ class WildCell(NamedTuple):
 
 
 def wild_cells(name: str, values: Vector) -> list[WildCell]:
-    """A cell (or up to three, in a longer column) that is much further out than the column's own tail explains."""
-    ordered, most = np.sort(values[~np.isnan(values)]), min(3, 1 + len(values) // 40)
-    if len(ordered) < 15 or ordered[-1] - ordered[0] <= 4 * (ordered[-1 - most] - ordered[most]):
-        return []
-    for high, low in sorted(np.ndindex(most + 1, most + 1), key=sum, reverse=True)[:-1]:
-        rest = ordered[low : len(ordered) - high]
-        gaps = [ordered[-high] - rest[-1]] * (high > 0) + [rest[0] - ordered[low - 1]] * (low > 0)
-        if high + low <= most and min(gaps) > 3 * (rest[-1] - rest[0]) and min(gaps) > tail_reach(rest):
-            outside = np.flatnonzero((values < rest[0]) | (values > rest[-1]))
-            return [WildCell(name, row, values[row].item(), rest[0], rest[-1]) for row in outside.tolist()]
-    return []
+    """The cells that lie much further out than the column's own tail explains."""
+    ordered = np.sort(values[~np.isnan(values)])
+    rest = ordered[count_wild(-ordered[::-1]) : len(ordered) - count_wild(ordered)]
+    outside = np.flatnonzero((values < rest[0]) | (values > rest[-1])) if len(rest) < len(ordered) else []
+    return [WildCell(name, row, values[row].item(), rest[0], rest[-1]) for row in outside]
 
 
-def tail_reach(values: Vector) -> float:
-    """How far beyond these sorted values another could fairly lie. The longer their tail, the further."""
-    steps = np.diff(np.unique(values))
-    if len(steps) < 3:
-        return np.inf
-    reach = np.ptp(values) ** 2 / max(np.subtract(*np.quantile(values, [0.75, 0.25])), steps.min())
-    if values[0] >= 0:  # sizes, such as incomes, spread by ratios
-        low, high = np.quantile(values[values > 0], [0.25, 0.75])
-        reach = max(reach, values[-1] * (high / low) ** 1.5)
-    return reach
+def count_wild(ordered: Vector) -> int:
+    """How many of the last are beyond the rest by three times their range, or by more where they have a long tail."""
+    for count in range(min(3, 1 + len(ordered) // 40) * (len(ordered) >= 15), 0, -1):
+        rest = ordered[:-count]
+        gap, span = ordered[-count] - rest[-1], rest[-1] - rest[0]
+        if gap > 3 * span and len(steps := np.diff(np.unique(rest))) >= 3:
+            lopsided = span / 2 / max(np.median(rest) - rest[0], steps.min())  # 1 if the median is halfway up
+            if gap > 3 * span * lopsided**2:
+                return count
+    return 0
 
 
 def giveaways(train: pd.DataFrame, y: Vector, roles: ColumnRoles, task: str) -> list[str]:

@@ -8,7 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 from ...inputs import as_task
 from ..messages import listing, quote
-from .columns import CLOCK, MANY, holds_dates, mostly_match, share_of_numbers
+from .columns import MANY, holds_times, share_of_numbers
 
 MIN_PER_CLASS = 5  # one to test on, and enough left to cross-validate
 TICKS = ("x", "y", "yes", "true", "✓", "✔", "√", "*", 1)
@@ -91,7 +91,7 @@ def two_classes(column: pd.Series, hits: list[Any], no: Any, yes: Any) -> Target
 def why_not_two(column: pd.Series, classes: list[Any]) -> str:
     """Why a target with more than two values is of no use as it is, and what to do."""
     counts = column.astype(object).value_counts()
-    if column.dtype.kind in "mM" or holds_dates(column) or mostly_match(column, CLOCK):
+    if holds_times(column):
         return "holds dates or times. Make a column of numbers from it, such as a count of days, and predict that."
     if not is_numeric_dtype(column) and len(classes) > MANY and share_of_numbers(column) > 0.3:
         words = counts.index[
