@@ -68,9 +68,8 @@ class Choice:
         X, mean = found.prepare.transform(plan.test[plan.columns.used]), plan.y_train.mean()
         baseline = np.full(len(X), np.log(mean / (1 - mean)) if self.task == "logistic" else mean)
         z = np.vstack([found.path.raw_score(X)[[found.best, 0]], baseline])
-        self.test_score, self.unregularized_score, self.baseline_score = score_and_loss(self.task, plan.y_test, z)[
-            0
-        ].tolist()
+        scores, _ = score_and_loss(self.task, plan.y_test, z)
+        self.test_score, self.unregularized_score, self.baseline_score = scores.tolist()
         printed = source.attrs.get("notes", []) if isinstance(source, pd.DataFrame) else []  # by read_table
         notes = [note for note in plan.table.attrs["notes"] if note not in printed]
         self._report = summarize(plan, found, z, self._place, notes)
@@ -103,14 +102,8 @@ class Choice:
         ranges = plan.train[roles.numbers].astype(float).agg(["min", "max"]) if roles.numbers else pd.DataFrame()
         attrs = first.attrs | {"columns": list(plan.table), "target": plan.name}
         known = {"forms": formats_of(first), "first": attrs, "seen": seen, "ranges": ranges}
-        steps = copy.deepcopy(self.search.prepare).steps
-        return Pipeline(
-            [
-                ("read", FunctionTransformer(read_new_rows, kw_args=known)),
-                *steps,
-                ("model", fitted_model(plan, self.search)),
-            ]
-        )
+        read, prepare = FunctionTransformer(read_new_rows, kw_args=known), copy.deepcopy(self.search.prepare)
+        return Pipeline([("read", read), *prepare.steps, ("model", fitted_model(plan, self.search))])
 
     def __repr__(self) -> str:
         return printable(self._report.as_text())
@@ -120,13 +113,7 @@ class Choice:
 
 
 def read_new_rows(
-    new: Table,
-    forms: dict,
-    first: dict,
-    seen: dict[str, set],
-    ranges: pd.DataFrame,
-    say_all: bool = False,
-    **options: Any,
+    new: Table, forms: dict, first: dict, seen: dict, ranges: pd.DataFrame, say_all: bool = False, **options: Any
 ) -> pd.DataFrame:
     """The pipeline's first step. It prints the values that the model has not met, for which it can only guess."""
     rows = load_like(new, forms, first, **options)

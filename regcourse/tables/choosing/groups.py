@@ -39,7 +39,7 @@ def count_copies(cells: pd.DataFrame) -> int:
 
     def equal_pairs(cells: pd.DataFrame) -> float:
         sizes = np.bincount(kinds(cells))
-        return sizes @ (sizes - 1) / 2
+        return float(sizes @ (sizes - 1) / 2)
 
     if cells.shape[1] < 2 or not equal_pairs(cells.iloc[:, :10]):  # the first columns mostly settle it
         return 0

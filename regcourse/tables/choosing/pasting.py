@@ -15,6 +15,7 @@ from .plan import Plan
 from .search import Search
 from .splitting import SEED, TEST_SHARE, SplitRule
 
+FEATURES = "numbers + pairs + categories"
 TEMPLATE = """\
 import numpy as np
 from sklearn.compose import ColumnTransformer
@@ -96,18 +97,14 @@ def write_code(plan: Plan, found: Search, reading: str) -> str:
 
 
 def rows_code(plan: Plan) -> str:
-    ticked = len(plan.target.values) == len(plan.table) and plan.table[plan.name].hasnans
-    lines = ["rows = table.copy()"] if plan.wild or ticked else []
-    lines += [
-        f"rows[{c.column!r}] = rows[{c.column!r}].mask(rows[{c.column!r}] == {c.value!r})  # a wild cell"
-        for c in plan.wild
-    ]
-    lines += [] if ticked else [f"rows = {'rows' if lines else 'table'}.dropna(subset=[target])"]
+    lines, target = ["rows = table.copy()"], plan.target
+    for column, value in ((f"rows[{cell.column!r}]", cell.value) for cell in plan.wild):
+        lines.append(f"{column} = {column}.mask({column} == {value!r})  # a wild cell")
+    if len(target.values) < len(plan.table):
+        lines.append("rows = rows.dropna(subset=[target])")
     lines.append("X, y = rows.drop(columns=target), rows[target]")
-    if plan.target.labels and plan.target.recoded:
-        lines.append(
-            f"y = y.isin({plan.target.recoded!r}).map({dict(zip((False, True), plan.target.labels, strict=True))!r})"
-        )
+    if target.labels and target.recoded:
+        lines.append(f"y = y.isin({target.recoded!r}).map({{False: {target.labels[0]!r}, True: {target.labels[1]!r}}})")
     return "\n".join(lines)
 
 
@@ -116,7 +113,7 @@ def split_code(plan: Plan) -> str:
     if plan.rule == SplitRule():
         arguments = f"X, y, test_size={TEST_SHARE}, random_state={SEED}{stratify}"
         return f"X_train, X_test, y_train, y_test = train_test_split({arguments})"
-    short = {repr(plan.columns.used): "numbers + pairs + categories", repr(list(plan.table)): "list(rows)"}
+    short = {repr(plan.columns.used): FEATURES, repr([*plan.columns.used, plan.name]): f"{FEATURES} + [target]"}
     arguments = ", ".join(
         f"{key}={short.get(repr(value), repr(value))}" for key, value in vars(plan.rule).items() if value
     )

@@ -13,9 +13,7 @@ from ..messages import listing, suggestion
 from .columns import ID_NAME, MAX_CATEGORIES, ColumnRoles, number_columns, sort_columns
 from .splitting import Rows, SplitRule, asked_rule, explain, find_rule, hold_out, make_folds
 from .suspects import WildCell, wild_cells
-from .target import Target, is_ticked, read_target
-
-MIN_ROWS = 20
+from .target import Target, read_target
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,74 +46,48 @@ def named(table: pd.DataFrame, names: Any) -> list[str]:
 
 
 def make_plan(
-    table: pd.DataFrame,
-    target: Any,
-    *,
-    use: str | Iterable[str] = (),
-    leave_out: str | Iterable[str] = (),
-    positive: Any = None,
-    task: str | None = None,
-    split: str | None = None,
+    given: pd.DataFrame, target: Any, *, use: Any = (), leave_out: Any = (), split: Any = None, **about_target: Any
 ) -> Plan:
-    """Check the table, set the test rows aside, and sort the columns by the training rows alone."""
-    given, table = table, pd.DataFrame(table, copy=False)  # without its attrs, which pandas would copy at every step
+    """Set the test rows aside, and sort the columns by the training rows alone. The keywords are choose_lambda's."""
+    table = pd.DataFrame(given, copy=False)  # without its attrs, which pandas would copy at every step
     [name], use, leave_out = named(table, str(target)), named(table, use), named(table, leave_out)
     split = split if split in (None, "random", "time") else named(table, str(split))[0]
-    wild = [cell for n, values in number_columns(table).items() if n not in leave_out for cell in wild_cells(n, values)]
+    wild = [cell for n, values in number_columns(table).items() for cell in wild_cells(n, values)]
     if clash := [n for n in use if n in leave_out or (n == name and all(cell.column != name for cell in wild))]:
         raise ValueError(f"{clash[0]!r} is the target or in leave_out, so take it out of use.")
     wild = [cell for cell in wild if cell.column not in use]
     for cell in wild:
         table[cell.column] = table[cell.column].mask(table[cell.column] == cell.value)
 
-    rows, notes = rows_with_target(table, name, positive)
-    found = read_target(rows[name], positive, task)
-    y = (found.values == found.labels[1] if found.labels else found.values).to_numpy(float)
-    X, ruled_out = rows.drop(columns=name), dict.fromkeys(leave_out, "you asked")
+    rows, found, notes = read_target(table, name, **about_target)
+    X, y, ruled_out = rows.drop(columns=name), found.y, dict.fromkeys(leave_out, "you asked")
     if split is None:
         rule = find_rule(rows, y, name, sort_columns(X, len(table), use, ruled_out).used)
     else:
         rule = asked_rule(rows, split)
-    blocks, classes = rule.blocks(rows), found.values.to_numpy() if found.labels else None
-    train, test = hold_out(rule, blocks, classes)
-    folds = make_folds(rule, blocks[train], None if classes is None else classes[train])
-    folds = [(fit, held) for fit, held in folds if not (found.labels and is_constant(y[train][fit]))]
-    check_varies(
-        name, rule, bool(folds) and not is_constant(y[train]) and (bool(found.labels) or not is_constant(y[test]))
-    )
+    blocks = rule.blocks(rows)
+    train, test, folds = divide(rule, blocks, found, name)
 
-    ids = [n for n in rule.ids if X[n].dtype.kind not in "iuf" or ID_NAME.search(n)]  # other numbers may be measured
-    ruled_out = dict.fromkeys(ids, "an id, which only keeps its rows together") | ruled_out
-    X_train = X.iloc[train]
+    ids = [n for n in rule.ids if n in X and (X[n].dtype.kind not in "iuf" or ID_NAME.search(n))]  # not measurements
+    X_train, ruled_out = X.iloc[train], dict.fromkeys(ids, "an id, which only keeps its rows together") | ruled_out
     roles = sort_columns(X_train, len(table), use, ruled_out)
     extra = sum(min(X_train[text].nunique(dropna=False), MAX_CATEGORIES) - 1 for text in roles.categories)
     check_table(len(rows), len(roles.used) + extra)
     wild = [cell for cell in wild if cell.column in (name, *roles.used)]
-    notes.insert(0, explain(rule, blocks, split is not None))
     sides = X_train, X.iloc[test], y[train], y[test], blocks[train], blocks[test]
-    return Plan(given, name, found, roles, wild, rule, *sides, folds, notes)
+    return Plan(given, name, found, roles, wild, rule, *sides, folds, [explain(rule, blocks, bool(split)), *notes])
 
 
-def rows_with_target(table: pd.DataFrame, name: str, positive: Any) -> tuple[pd.DataFrame, list[str]]:
-    """The rows that can be learned from, and a note on the others."""
-    gaps, notes = table[name].isna().sum(), []
-    if is_ticked(table[name], positive):
-        notes.append(f"{name!r} has one value or none, so its {gaps:,} blanks were taken as the other class.")
-    elif gaps:
-        notes.append(f"Rows with no value for {name!r} were left out: {gaps:,}.")
-        table = table.dropna(subset=[name])
-    if len(table) < MIN_ROWS:
-        raise ValueError(
-            f"Too few rows: {len(table)} have a value for {name!r}. "
-            f"It takes at least {MIN_ROWS} to train, cross-validate and test, so add more."
-        )
-    return table, notes
-
-
-def check_varies(name: str, rule: SplitRule, varies: bool) -> None:
-    if not varies:
+def divide(rule: SplitRule, blocks: np.ndarray, target: Target, name: str) -> tuple[Rows, Rows, list]:
+    """The training rows, the test rows, and the folds in which there is something to learn."""
+    y, classes = target.y, target.values.to_numpy() if target.labels else None
+    train, test = hold_out(rule, blocks, classes)
+    folds = make_folds(rule, blocks[train], None if classes is None else classes[train])
+    folds = [(fit, held) for fit, held in folds if not (target.labels and is_constant(y[train][fit]))]
+    if not folds or is_constant(y[train]) or (not target.labels and is_constant(y[test])):
         how = "" if rule == SplitRule() else ", once they are split by time or by group"
         raise ValueError(
             f"The target {name!r} has too little variety: it is the same in all the training rows or all "
             f"the test rows{how}, so no score would mean anything. Add rows where it differs."
         )
+    return train, test, folds

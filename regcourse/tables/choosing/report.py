@@ -61,14 +61,10 @@ def summarize(plan: Plan, found: Search, z: Matrix, place: Callable[[int], str],
     ]
     return Report(
         f"Predicting {goal}: {found.task} regression, {penalty} penalty, λ = {number(found.lam)}",
-        wild[:5] + [f"{len(wild) - 5:,} more such cells were treated as gaps."] * (len(wild) > 5),
+        wild if len(wild) <= 5 else [*wild[:5], f"{len(wild) - 5:,} more such cells were treated as gaps."],
         score_table(plan, found, z),
         verdicts(plan, found, z) + cautions(plan, found),
-        [
-            *details(plan, found),
-            *notes,
-            "To change the choice of columns, name them in use=[...] or leave_out=[...].",
-        ],
+        [*details(plan, found), *notes, "To change the choice of columns, name them in use=[...] or leave_out=[...]."],
     )
 
 

@@ -68,12 +68,8 @@ def settle(path: FitPath, cv_loss: Vector, prepare: Pipeline, plan: Plan) -> int
     for i in np.argsort(cv_loss, kind="stable").tolist():
         if not path.converged[i] and not path.separable[i]:
             exact = fit(prepare.transform(plan.train), plan.y_train, path.lams[i], path.task, path.l1_ratio)
-            path.w[i], path.b[i], path.converged[i], path.separable[i] = (
-                exact.w,
-                exact.b,
-                exact.converged,
-                exact.separable,
-            )
+            path.w[i], path.b[i] = exact.w, exact.b
+            path.converged[i], path.separable[i] = exact.converged, exact.separable
         if path.converged[i]:
             break
     return i

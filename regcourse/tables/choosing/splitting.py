@@ -63,7 +63,7 @@ def copies_rule(rows: pd.DataFrame, target: str, features: list[str], X: pd.Data
     """Copies may differ a little in everything, in a few-valued column such as the visit, or in their target."""
     if X.shape[1] >= 5 and (near := near_radius(X.to_numpy())):
         return SplitRule(copies=features, near=near)
-    for columns in [list(X)] * (5 <= X.shape[1] < len(features)) + [features]:
+    for columns in (list(X), features) if 5 <= X.shape[1] < len(features) else (features,):
         if count_copies(rows[columns]) >= 0.02 * len(rows):  # fewer could be twins, who are two people
             return SplitRule(copies=columns)
     return SplitRule(copies=[*features, target] if count_copies(rows[[*features, target]]) else ())
@@ -91,22 +91,19 @@ def asked_rule(rows: pd.DataFrame, split: str) -> SplitRule:
 
 def explain(rule: SplitRule, blocks: np.ndarray, asked: bool) -> str:
     """How the rows were split and why, in one line."""
-    same = [f"rows with the same {listing(rule.ids)}"] * bool(rule.ids)
-    same += ["near copies" if rule.near else "copies of a row"] * bool(rule.copies)
-    together = f"{' and '.join(same)} stay on one side"
+    ids = [f"rows with the same {listing(rule.ids)}"] if rule.ids else []
+    same = " and ".join(ids + (["near copies" if rule.near else "copies of a row"] if rule.copies else []))
+    how, why = "at random", "we found no copied rows, repeated ids or time order"
     if rule.time:
         order = "the order of the rows" if rule.time is True else repr(rule.time)
-        how, why = f"by {order}, testing on the later rows", "each row is similar to the one before it"
-        how += f" ({together})" if same else ""
+        how = f"by {order}, testing on the later rows" + (f" ({same} stay on one side)" if same else "")
+        why = "each row is similar to the one before it"
     elif same:
-        how, why = (
-            f"{together} ({blocks.max() + 1:,} groups)",
-            "otherwise a model could score well just by remembering them",
-        )
-    else:
-        how, why = "at random", "we found no copied rows, repeated ids or time order"
-    overrule = "" if asked else ' To change this: split="random", "time" or a column\'s name.'
-    return f"Split: {how}, because {'you asked' if asked else why}.{overrule}"
+        how = f"{same} stay on one side ({blocks.max() + 1:,} groups)"
+        why = "otherwise a model could score well just by remembering them"
+    if asked:
+        return f"Split: {how}, because you asked."
+    return f'Split: {how}, because {why}. To change this: split="random", "time" or a column\'s name.'
 
 
 def hold_out(rule: SplitRule, blocks: np.ndarray, classes: ArrayLike | None) -> tuple[Rows, Rows]:

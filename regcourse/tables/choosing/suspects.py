@@ -21,13 +21,14 @@ def wild_cells(name: str, values: Vector) -> list[WildCell]:
     """The cells that lie much further out than the column's own tail explains."""
     ordered = np.sort(values[~np.isnan(values)])
     rest = ordered[count_wild(-ordered[::-1]) : len(ordered) - count_wild(ordered)]
-    outside = np.flatnonzero((values < rest[0]) | (values > rest[-1])) if len(rest) < len(ordered) else []
+    outside = np.flatnonzero((values < rest[:1]) | (values > rest[-1:])).tolist() if len(rest) else []
     return [WildCell(name, row, values[row].item(), rest[0], rest[-1]) for row in outside]
 
 
 def count_wild(ordered: Vector) -> int:
     """How many of the last are beyond the rest by three times their range, or by more where they have a long tail."""
-    for count in range(min(3, 1 + len(ordered) // 40) * (len(ordered) >= 15), 0, -1):
+    most = 0 if len(ordered) < 15 else min(3, 1 + len(ordered) // 40)
+    for count in range(most, 0, -1):
         rest = ordered[:-count]
         gap, span = ordered[-count] - rest[-1], rest[-1] - rest[0]
         if gap > 3 * span and len(steps := np.diff(np.unique(rest))) >= 3:
@@ -40,11 +41,7 @@ def count_wild(ordered: Vector) -> int:
 def giveaways(train: pd.DataFrame, y: Vector, roles: ColumnRoles, task: str) -> list[str]:
     """The columns that each, alone, all but equal the target."""
     shuffled = pd.Series(y).sample(frac=1, random_state=0)
-    rows = (
-        shuffled.groupby(shuffled if task == "logistic" else shuffled * 0)
-        .head(300 if task == "logistic" else 600)
-        .index
-    )
+    rows = (shuffled.groupby(shuffled).head(300) if task == "logistic" else shuffled.head(600)).index
     train, target = train.iloc[rows].reset_index(drop=True), pd.Series(y[rows])
     # A text value stands for the mean target of its rows, which means little if each value has only a row or two.
     text = [name for name in roles.pairs + roles.categories if train[name].nunique() < len(train) / 4]

@@ -1,17 +1,20 @@
 """The column to predict: is it a quantity, or one of two classes?"""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ...inputs import as_task
+from ...inputs import Vector, as_task
 from ..messages import listing, quote
 from .columns import MANY, holds_times, share_of_numbers
 
+MIN_ROWS = 20
 MIN_PER_CLASS = 5  # one to test on, and enough left to cross-validate
 TICKS = ("x", "y", "yes", "true", "✓", "✔", "√", "*", 1)
+DENIAL = re.compile(r"(?i)no |not |non")
 
 
 @dataclass(frozen=True)
@@ -23,21 +26,38 @@ class Target:
     labels: tuple[Any, Any] | None = None  # (negative, positive)
     recoded: list[Any] | None = None
 
+    @property
+    def y(self) -> Vector:
+        """The numbers to fit. The positive class is 1."""
+        return (self.values == self.labels[1] if self.labels else self.values).to_numpy(float)
+
 
 def plain(label: Any) -> Any:
     """What is left of a label once case and padding are ignored."""
     return label.strip().casefold() if isinstance(label, str) else label
 
 
-def is_ticked(column: pd.Series, positive: Any) -> bool:
-    """Whether a column has a tick or nothing in each row, so that its blanks are a class and not gaps."""
-    values = column.dropna().unique()
-    return len(values) == 1 and column.hasnans and (plain(values[0]) in TICKS or positive is not None)
+def read_target(
+    table: pd.DataFrame, name: str, positive: Any = None, task: str | None = None
+) -> tuple[pd.DataFrame, Target, list[str]]:
+    """The rows that can be learned from, their target, and a note on its blanks."""
+    blanks, values, notes = table[name].isna().sum(), table[name].dropna().unique(), []
+    if blanks and len(values) == 1 and (plain(values[0]) in TICKS or positive is not None):
+        notes.append(f"{name!r} has one value or none, so its {blanks:,} blanks were taken as the other class.")
+    elif blanks:
+        notes.append(f"Rows with no value for {name!r} were left out: {blanks:,}.")
+        table = table.dropna(subset=[name])
+    if len(table) < MIN_ROWS:
+        raise ValueError(
+            f"Too few rows: {len(table)} have a value for {name!r}. "
+            f"It takes at least {MIN_ROWS} to train, cross-validate and test, so add more."
+        )
+    return table, as_target(table[name], positive, task and as_task(task)), notes
 
 
-def read_target(column: pd.Series, positive: Any, task: str | None) -> Target:
-    """Decide the task. The column has no gaps, unless it is ticked."""
-    task, name, numeric = task and as_task(task), quote(column.name), is_numeric_dtype(column)
+def as_target(column: pd.Series, positive: Any, task: str | None) -> Target:
+    """Decide the task. Any blanks that are left are a class."""
+    name, numeric = quote(column.name), is_numeric_dtype(column)
     classes = column.astype(object).value_counts().index.tolist()  # the commonest comes first
     if task == "linear" and (positive is not None or not numeric):
         raise ValueError('task="linear" needs a target of numbers, and no positive=. Leave task out.')
@@ -50,19 +70,12 @@ def read_target(column: pd.Series, positive: Any, task: str | None) -> Target:
         )
     if task == "linear" or (task is None and positive is None and len(classes) > 2 and numeric):
         return Target("linear", column.astype(float))
-    if positive is None:
-        if len(classes) > 2:
-            raise ValueError(f"The target {name} {why_not_two(column, classes)}")
-        # The later label is positive (1, True, "yes"), unless it is a denial such as "not fire".
-        positive = max(
-            classes,
-            key=lambda c: (not str(plain(c)).startswith(("no ", "not ", "non")), str(plain(c)) if not numeric else c),
-        )
-    hits = [
-        hit
-        for one in (positive if isinstance(positive, list | tuple) else [positive])
-        for hit in named(one, classes, name)
-    ]
+    if positive is None and len(classes) > 2:
+        raise ValueError(f"The target {name} {why_not_two(column, classes)}")
+    if positive is None:  # the later label (1, True, "yes"), unless it is a denial such as "not fire"
+        positive = max(classes, key=lambda c: c if numeric else (not DENIAL.match(str(c)), plain(str(c))))
+    wanted = positive if isinstance(positive, list | tuple) else [positive]
+    hits = [hit for one in wanted for hit in named(one, classes, name)]
     others = [label for label in classes if label not in hits]
     return two_classes(column, hits, others[0] if len(others) == 1 else f"not {hits[0]}", hits[0])
 
@@ -94,13 +107,9 @@ def why_not_two(column: pd.Series, classes: list[Any]) -> str:
     if holds_times(column):
         return "holds dates or times. Make a column of numbers from it, such as a count of days, and predict that."
     if not is_numeric_dtype(column) and len(classes) > MANY and share_of_numbers(column) > 0.3:
-        words = counts.index[
-            pd.to_numeric(counts.index.astype(str).str.replace(r"^[$€£]|[,%]", "", regex=True), errors="coerce").isna()
-        ]
-        if not len(words):
-            return (
-                "holds codes, or numbers stored as categories. If they are quantities, convert it with .astype(float)."
-            )
+        words = [label for label in classes if not re.fullmatch(r"[-$€£]*[\d.,]+%?", str(label))]
+        if not words:
+            return "holds codes, or numbers stored as categories. If they are quantities, use .astype(float) on it."
         return (
             f"mixes numbers with words or units: {listing(words, 6)}. Write those as plain numbers or, if they mean "
             f"that the value is unknown, use rc.read_table(path, gaps=[{listing(words[:12])}])."
