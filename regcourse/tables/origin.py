@@ -31,10 +31,8 @@ def find_origin(table: pd.DataFrame, just_read: bool) -> Origin:
                 return Origin(f"{reading_code(table.attrs)}{columns}.loc[{table.index.tolist()}]", lines[table.index])
     except (KeyError, ValueError, TypeError):
         pass  # it never was in a file, the file has gone, or it has rows or columns that the file has not
-    gaps = "" if table.attrs["gaps"] is None else f", gaps={table.attrs['gaps']!r}"
-    return Origin(
-        f"# No file holds this DataFrame, so it is expected under the name table.\ntable = rc.read_table(table{gaps})"
-    )
+    remark = "# No file holds this DataFrame, so it is expected under the name table."
+    return Origin(remark + "\n" + reading_code(table.attrs | {"path": None}))
 
 
 def reading_code(attrs: dict) -> str:
@@ -42,4 +40,5 @@ def reading_code(attrs: dict) -> str:
         str(path.resolve()): f"rc.datasets.{name}" for name, path in vars(datasets).items() if isinstance(path, Path)
     }
     options = "".join(f", {name}={value!r}" for name, value in attrs["options"].items())
-    return f"table = rc.read_table({shipped.get(attrs['path'], repr(attrs['path']))}{options})"
+    source = shipped.get(attrs["path"], repr(attrs["path"])) if attrs["path"] else "table"
+    return f"table = rc.read_table({source}{options})"

@@ -1,5 +1,8 @@
 """Markers, typing slips, tiny tables and awkward targets don't lead to a wrong verdict."""
 
+import ast
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,7 +20,7 @@ def test_a_marker_is_a_gap(name, marker):
     choice = rc.choose_lambda(marked, "price")
     assert choice.test_score == rc.choose_lambda(marked.replace(marker, np.nan), "price").test_score
     assert f"read '{marker}' as a gap (10×)" in words(choice)
-    assert rc.read_table(marked, gaps=["NA"])[name].equals(marked[name])
+    assert rc.read_table(marked, markers=False)[name].equals(marked[name])
 
 
 @pytest.mark.parametrize(
@@ -46,12 +49,29 @@ def test_a_wild_target_leaves_its_row_out():
     assert not rc.choose_lambda(table, "price", use="price").plan.wild
 
 
-@pytest.mark.parametrize(
-    ("tail", "shape"), [("lognormal", (3, 1)), ("lognormal", (3, 2)), ("pareto", (1.5,)), ("standard_t", (3,))]
-)
-def test_long_tails_are_left_alone(tail, shape):
-    columns = getattr(np.random.default_rng(0), tail)(*shape, size=(200, 150))
-    assert np.mean([bool(wild_cells("x", column)) for column in columns]) <= 0.03
+@pytest.mark.parametrize("rows", [30, 100, 1000])
+@pytest.mark.parametrize("tail", ["lognormal 3 1", "lognormal 3 2", "pareto 1.5", "pareto 1", "zipf 2", "standard_t 3"])
+def test_long_tails_are_left_alone(tail, rows):
+    name, *shape = tail.split()
+    columns = getattr(np.random.default_rng(0), name)(*map(float, shape), size=(500, rows)).astype(float)
+    assert np.mean([bool(wild_cells("x", column)) for column in columns]) <= 0.025
+
+
+@pytest.mark.parametrize(("cell", "count", "said"), [(11, 1, "Check row 0"), (9, 8, "as a gap"), (-9, 8, "as a gap")])
+def test_a_bad_cell_does_not_turn_two_classes_into_a_quantity(cell, count, said):
+    table = made().assign(y=lambda t: (t.y > 0).astype(int).mask(t.index < count, cell))
+    choice = rc.choose_lambda(table, "y")
+    assert choice.labels == (0, 1) and said in words(choice)
+    assert_code_reproduces(choice, table)
+
+
+def test_naming_some_gaps_leaves_the_markers_as_gaps():
+    price = HOUSES.price.mask(HOUSES.index % 9 == 0, -200).astype(object)
+    price[1:9] = ["POA", "sold", "let", "ask"] * 2
+    with pytest.raises(ValueError, match="gaps=") as refusal:
+        rc.choose_lambda(HOUSES.assign(price=price), "price")
+    gaps = ast.literal_eval(re.search(r"gaps=(\[.*\])", str(refusal.value))[1])
+    assert rc.choose_lambda(rc.read_table(HOUSES.assign(price=price), gaps=gaps), "price").test_score > 0.95
 
 
 def test_few_test_rows_are_too_few_to_tell():
@@ -78,6 +98,8 @@ def test_awkward_targets_give_the_right_model(file, target, labels):
         ([f"Name {i}" for i in range(120)], "names or free text"),
         ([f"{i} {'kg' if i % 2 else 'lb'}" for i in range(120)], "mixes numbers with words or units"),
         (["yes", "no"] * 59 + ["yse", "maybe"], r"a few other cells: 'yse', 'maybe'.*gaps=\['NA', 'yse', 'maybe'\]"),
+        ([f"{30 + i % 45}/100" for i in range(120)], "Write those as plain numbers.$"),
+        ([f"{20 + i // 4}:{i % 60:02}" for i in range(120)], "dates or times. Make a column of numbers"),
         (["yes", "no", "1", "0"] * 30, "list them all"),
         (["sold", None] * 60, "add positive='sold'"),
     ],
@@ -98,7 +120,7 @@ def test_the_steps_that_the_refusals_offer_work():
 
 def test_a_column_is_left_out_only_for_a_true_reason():
     table = HOUSES.assign(town="Market " + (HOUSES.index // 30).astype(str), shop_id=HOUSES.index % 4, part="12-345-67")
-    choice = rc.choose_lambda(table, "price")
+    choice = rc.choose_lambda(table.assign(paid_to_date=30_000 + 7 * table.area), "price")
     assert choice.left_out == {"part": "constant"} and "shop_id = 3" in choice.weights and choice.test_score > 0.97
 
 

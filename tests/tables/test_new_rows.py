@@ -126,3 +126,23 @@ def test_a_refusal_shows_little_of_our_source():
     with pytest.raises(ValueError, match="Did you mean 'houses.csv'") as refusal:
         rc.choose_lambda(CASES / "house.csv", "price")
     assert len(traceback.extract_tb(refusal.tb)) == 2 and refusal.value.__suppress_context__
+
+
+@pytest.mark.parametrize(("first", "new"), [(",.", "a;b\n4,5;1.250\n"), (";,", "a,b\n4.500,1250\n")])
+def test_a_later_file_may_come_from_another_country(saved, first, new):
+    table = made().dropna()[["a", "b", "y"]]
+    choice = rc.choose_lambda(saved(table.to_csv(index=False, sep=first[0], decimal=first[1]), "first.csv"), "y")
+    assert every_way(choice, saved(new)) == pytest.approx(choice.predict(pd.DataFrame({"a": [4.5], "b": [1250]})))
+
+
+def test_fractions_in_a_workbook_are_not_taken_for_percentages(tmp_path):
+    choice = rc.choose_lambda(pd.DataFrame({"share": [f"{i // 2}%" for i in range(200)], "y": np.arange(200) % 7}), "y")
+    pd.DataFrame({"share": [0.8]}).to_excel(tmp_path / "new.xlsx", index=False)
+    for new in (tmp_path / "new.xlsx", rc.read_table(tmp_path / "new.xlsx")):
+        with pytest.raises(ValueError, match="80% as 0.8"):
+            choice.predict(new)
+
+
+def test_a_row_called_average_gets_its_prediction(houses, saved):
+    text = "name,town,area,rooms\nsmall,Ely,60,1\naverage,Ely,100,3\nlarge,Ely,140,5\n"
+    assert len(houses.predict(saved(text))) == 3

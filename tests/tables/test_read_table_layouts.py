@@ -49,6 +49,8 @@ SUMMED = {
     "averages": [part for town in TOWNS for part in (town, summary("Average", town, "mean"))],
     "both": [p for town in TOWNS for p in (town, summary("Sum", town), summary("Mean", town, "mean"))],
     "statistics": [HOUSES, *(summary(how.title(), HOUSES, how) for how in ("sum", "mean", "median", "std", "max"))],
+    "a lone maximum": [HOUSES, summary("Max", HOUSES, "max")],
+    "a lone spread": [HOUSES, summary("Std dev", HOUSES, "std")],
     "one sum and a footnote": [HOUSES, f"Total,,,{HOUSES.price.sum()}\n", "Source: a survey,,,\n"],
     "a total that is out of date": [HOUSES, "Total:,1,2,3\n"],
 }
@@ -119,7 +121,7 @@ def test_a_word_below_an_empty_line_is_no_second_table(read):
 
 
 def test_two_tables_in_one_file_are_refused(read):
-    beside = pd.concat([HOUSES.assign(gap=""), HOUSES.head(4).iloc[:, :2]], axis=1)
+    beside = pd.concat([HOUSES.assign(gap=""), HOUSES.head(60).iloc[:, :2]], axis=1)
     for parts in ([HEAD, HOUSES, "\ncode,rate\n1,0.5\n2,0.7\n"], ["town,area,rooms,price,,place,rate\n", beside]):
         with pytest.raises(ValueError, match="second table"):
             read(*parts)
@@ -133,6 +135,9 @@ def test_two_tables_in_one_file_are_refused(read):
         ("x,tags\n1,a|b\n2,c|d\n", ["x", "tags"]),
         ("x y\n1,5 2,5\n3,5 4,5\n", ["x", "y"]),
         ("country,2019,2020\nPeru,1950.5,2\nChad,3,4\n", ["country", "2019", "2020"]),
+        ("country,2019,2020\nPeru,1950,2400\nChad,2010,1700\n", ["country", "2019", "2020"]),
+        ("1990,1991,1992,1994\n0,2000,3,5\n1,0,0,2\n", ["1990", "1991", "1992", "1994"]),
+        ("name,maths,art\nAnn,absent,absent\nBo,3,4\n", ["name", "maths", "art"]),
         ("0,1,2,3\n0.5,7,1,2\n0.7,3,3,1\n", ["0", "1", "2", "3"]),
     ],
 )
@@ -160,3 +165,28 @@ def test_small_counts_that_add_up_by_chance_are_kept(read):
     counts = [(13, 16, 29), (2, 1, 3), (5, 7, 12), (6, 8, 14)]
     text = "".join(f"{sober},{drinks},{30.25 + i},{n}\n" for i, (sober, drinks, n) in enumerate(counts * 3))
     assert len(read("sober,drinks,wage,n\n", text)) == 12
+
+
+def test_a_state_called_sd_is_kept(read):
+    assert (
+        len(
+            read("code,state\n", pd.DataFrame({"code": range(840201, 840206), "state": ["RI", "SC", "SD", "TN", "TX"]}))
+        )
+        == 5
+    )
+
+
+def test_notes_beside_the_table_are_left_out(read):
+    noted = HOUSES.assign(gap="", a=pd.Series(["", "Mean", "Max"]), b=pd.Series([None, 64.2, 98]))
+    table = read(HEAD.strip() + ",,,\n", noted)
+    assert is_houses(table) and "to the right of column 5" in str(table.attrs["notes"])
+
+
+@pytest.mark.parametrize("error", ["#NV", "#ДЕЛ/0!", "#¡VALOR!", "#####"])
+def test_errors_in_any_language_are_gaps(read, error):
+    assert read(HEAD, HOUSES.assign(rooms=HOUSES.rooms.mask(HOUSES.index < 20, error))).rooms.isna().sum() == 20
+
+
+def test_points_that_look_like_thousands_are_asked_about(read):
+    with pytest.raises(ValueError, match="decimal="):
+        read("rooms\trent\n1\t950 €\n2\t1.200 €\n")

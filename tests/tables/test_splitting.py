@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_tables import assert_code_reproduces, made, noise, words
+from made_tables import CASES, assert_code_reproduces, made, noise, words
+from sklearn.datasets import load_iris
 
 import regcourse as rc
 from regcourse.tables.choice import plan_for
@@ -34,6 +35,11 @@ GROUPED = {
     "near copies": lambda *a: people(*a, spread=0.05),
     "named id": lambda *a: people(*a, spread=0.7).assign(patient_id=lambda t: t.index),
     "text id": lambda *a: people(*a, spread=0.7).assign(Proband=lambda t: [f"{i}th one" for i in t.index]),
+    "full name": lambda *a: people(*a, spread=9).assign(**{"Full name": lambda t: [f"Ann {i}son" for i in t.index]}),
+    "index": lambda *a: people(*a, spread=0.7).rename_axis("patient"),
+    "id typed once": lambda *a: (
+        people(*a, spread=0.7).sort_index().assign(id=lambda t: t.index.where(~t.index.duplicated()))
+    ),
     "unnamed number": lambda *a: people(*a, spread=0.7).assign(plot=lambda t: t.index * 7),
 }
 
@@ -92,6 +98,8 @@ def ordinary_tables():
         "sorted by town": towns.sort_values(["Ort", "y"]),
         "birth dates": table.assign(Geburt=pd.to_datetime(age, unit="D"), y=table.y + age / 3000),
         "dates of sale": table.assign(sold=DAYS.repeat(2)),
+        "year built": table.assign(year_built=1900 + age // 200, y=table.y + age / 3000),
+        "iris": load_iris(as_frame=True).data.rename(columns={"petal width (cm)": "y"}),
         "few values": few.assign(y=(few.sum(axis=1) + rng.normal(size=2000)).round()),
     }
 
@@ -132,3 +140,39 @@ def test_one_argument_overrules_the_split():
 def test_the_day_of_the_month_does_not_order_a_series():
     plan = plan_for(walks(1).assign(day=DAYS.day, month=DAYS.month), "y")
     assert plan.test.index.tolist() == list(range(160, 200))
+
+
+PERIODS = {
+    "quarters": lambda t: t.assign(period=[f"Q{i % 4 + 1} {1970 + i // 4}" for i in range(200)]),
+    "weeks": lambda t: t.assign(week=[f"Week {i}" for i in range(200)]),
+    "seasons": lambda t: t.assign(season=[f"{1820 + i}/{(21 + i) % 100:02}" for i in range(200)]),
+    "year and month": lambda t: t.assign(month=t.index % 10, year=2000 + t.index // 10),
+    "index": lambda t: t.set_axis(DAYS),
+}
+
+
+@pytest.mark.parametrize("kind", PERIODS)
+def test_the_latest_rows_are_found_however_time_is_written(kind):
+    table = PERIODS[kind](walks(1)).sample(frac=1, random_state=0)
+    choice = rc.choose_lambda(table, "y")
+    assert sorted(choice.plan.y_test) == sorted(walks(1).y[160:])
+    assert_code_reproduces(choice, table)
+
+
+def test_a_measurement_that_groups_the_rows_is_still_used():
+    choice = rc.choose_lambda(GROUPED["unnamed number"](0), "y")
+    assert choice.plan.rule.ids == ["plot"] and "plot" in choice.weights
+
+
+def test_a_column_that_may_name_people_or_kinds_is_left_to_the_learner():
+    said = words(rc.choose_lambda(ordinary_tables()["towns"].rename(columns={"Ort": "Schüler"}), "y"))
+    assert "Split: at random" in said and "add split='Schüler'" in said
+    assert "add split=" not in words(rc.choose_lambda(ordinary_tables()["towns"].rename(columns={"Ort": "town"}), "y"))
+
+
+@pytest.mark.parametrize("task", ["linear", "logistic"])
+def test_copies_of_a_few_plain_columns_are_found(task):
+    houses = pd.read_csv(CASES / "houses.csv").rename(columns={"price": "y"})
+    houses = houses if task == "linear" else houses.assign(y=houses.y > houses.y.median())
+    plan = plan_for(pd.concat([houses] * 3).assign(id=range(270)), "y")
+    assert not set(plan.train.index) & set(plan.test.index)

@@ -18,7 +18,7 @@ MAX_CATEGORIES = 50  # a text column's rarer values share the last of these
 MANY = 10  # with fewer values, a column names kinds of rows and not single people or things
 PERSON = (
     r"(?i:(patient|subj(ect)?|participant|person|customer|client|user|student|pupil|employee|respondent|player"
-    r"|speaker|individual|animal|device)[\W_]?(id|no|nr|num|number|code|name|key|#)?\.?)"
+    r"|speaker|individual|animal|device|athlete|runner|driver|volunteer|worker|member)[\W_]?(id|no|nr|num|number|code|name|key|#)?\.?)"
 )
 ID_NAME = re.compile(rf"(^|[\W_])(?i:id)$|[a-z]I[dD]$|^(?i:id)[\W_]|^{PERSON}$")
 SERIAL_NAME = re.compile(r"(?i)^(index|row|key|#|unnamed.*)$|(^|[\W_])(no|nr|number)\.?$")
@@ -29,8 +29,8 @@ DATE = re.compile(
     rf"(?i)(\w+, )?(\d{{4}}([-/.])[01]?\d\3\d|[0-3]?\d([-/.])[0-3]?\d\4(\d\d|\d{{4}})\b|\d\d?/\d\d?/\d\b"
     rf"|(\d\d?\W)?{MONTH}\W+\d|\d\d?\W{MONTH}$)|(19|20)\d\d([-/][01]\d|\W?Q[1-4]|[01]\d[0-3]\d)$|[01]?\d/(19|20)\d\d$"
 )
-DATE_NAME = re.compile(r"(?i)(^|[\W_])dat(e|um)($|[\W_])")
-CLOCK = re.compile(r"[0-2]?\d:[0-5]\d")
+DATE_NAME = re.compile(r"(?i)(^|(?<!to)[\W_])dat(e|um)($|[\W_])")  # but not "sales to date"
+CLOCK = re.compile(r"\d\d?:[0-5]\d")
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,9 @@ def as_times(column: pd.Series) -> Vector:
     """Numbers that put a column's dates in order. 01/02/2024 is read in the way that suits most of the column."""
     if is_numeric_dtype(column):
         return column.to_numpy(float, na_value=np.nan)
+    if not holds_dates(column):  # as in "Q1 1970" or "Week 2". A year counts first
+        numbers = [sorted(re.findall(r"\d+", str(cell)), key=lambda digits: len(digits) < 4)[:3] for cell in column]
+        return np.array([sum(float(n) / 1000**k for k, n in enumerate(row)) if row else np.nan for row in numbers])
     with warnings.catch_warnings(action="ignore"):  # pandas remarks on each format that it tries
         ways = (pd.to_datetime(column.astype(object), errors="coerce", utc=True, dayfirst=d) for d in (False, True))
         times = max(ways, key=pd.Series.count)
@@ -75,7 +78,7 @@ def as_times(column: pd.Series) -> Vector:
 def share_of_numbers(column: pd.Series) -> float:
     """The share of a text column's cells that are numbers, perhaps with a unit."""
     cells = column.dropna().head(1000).astype(str)
-    return cells.str.fullmatch(r"\W{0,3}\d[\d.,]* ?\D{0,6}").mean()
+    return cells.str.fullmatch(r"\W{0,3}\d[\d.,/]* ?\D{0,6}").mean()
 
 
 def number_columns(table: pd.DataFrame) -> dict[str, Vector]:

@@ -17,16 +17,25 @@ from .columns import ID_NAME, MANY, PERSON, holds_times, mostly_match, number_co
 
 PLACE = re.compile(r"(?i)town|city|village|district|region|county|neighbo|borough|suburb|zip|post_? ?(al|code)")
 CODE = re.compile(r"[A-Za-z]{1,4}[-_]?(0\d+|\d{3,})$|[\da-f]{8}")  # as in P007
+OWN_NAME = re.compile(r"(?i)((full|last|first|sur|user)[\W_]?)?name|e-?mail.*")
 
 
 def group_numbers(rows: pd.DataFrame, ids: Sequence[str], copies: Sequence[str], near: float) -> np.ndarray:
     """A number for each row, which it shares with all that it is tied to, directly or through other rows."""
-    ties = [np.arange(len(rows)), *(pd.factorize(rows[name])[0] for name in ids)]  # -1, for a gap, ties nothing
+    ties = [np.arange(len(rows)), *(id_numbers(rows[name]) for name in ids)]  # -1, for a gap, ties nothing
     ties += [kinds(rows[list(copies)])] if len(copies) else []
     ties += [DBSCAN(near, min_samples=1).fit_predict(measurements(rows[list(copies)]))] if near else []
     m, size = len(rows), len(rows) * len(ties)  # a graph with a point for each value of each tie
     ends = np.hstack([np.stack([ties[0], k * m + tie])[:, tie >= 0] for k, tie in enumerate(ties)])
     return connected_components(coo_array((np.ones(ends.shape[1]), tuple(ends)), (size, size)))[1][:m]
+
+
+def id_numbers(column: pd.Series) -> np.ndarray:
+    """A number for each id, or -1. An id that is typed only on its first row holds for the next ones too."""
+    ids = pd.factorize(column, sort=column.dtype.kind in "iuf")[0]
+    typed = ids[ids >= 0]
+    is_typed_once = ids[0] >= 0 and typed.max() + 1 == len(typed) <= len(ids) / 2
+    return typed[np.cumsum(ids >= 0) - 1] if is_typed_once else ids
 
 
 def kinds(cells: pd.DataFrame) -> np.ndarray:
@@ -76,7 +85,7 @@ def find_ids(rows: pd.DataFrame, y: Vector, X: pd.DataFrame) -> Iterator[str]:
     for name in sorted(rows, key=lambda name: not ID_NAME.search(name)):
         if PLACE.search(name) or (name in numbers and (numbers[name][:100] % 1 > 0).any()):
             continue
-        ids = pd.factorize(numbers[name], sort=True)[0] if name in numbers else pd.factorize(rows[name])[0]
+        ids = id_numbers(rows[name])
         sizes = np.bincount(ids[ids >= 0])
         if sizes.max(initial=0) < 2 or len(sizes) < (6 if re.fullmatch(PERSON, name) else MANY):
             continue
@@ -93,10 +102,16 @@ def acts_as_id(column: pd.Series, ids: np.ndarray, y: Vector, X: pd.DataFrame) -
     in_others = likeness(others.to_numpy(), ids).mean() if others.size else 0
     alike = in_others > 0.75 or (in_others > 0.35 and in_others + in_target > 1.4)
     if column.dtype.kind not in "iuf":
-        return bool(alike or in_target > 0.999 or mostly_match(column, CODE))
+        return bool(alike or in_target > 0.999 or mostly_match(column, CODE) or OWN_NAME.fullmatch(column.name))
     # Rows with the same engine size are alike too, but so are those with the next size up. The next id is a stranger.
     means = others.groupby(ids).mean().to_numpy()
     return bool(alike and np.mean(np.diff(means, axis=0) ** 2) > 1.4 * means.var(axis=0).mean())
+
+
+def look_like_ids(texts: pd.DataFrame, y: Vector) -> list[str]:
+    """The columns that explain much of the target. Only the learner knows whether they name kinds or people."""
+    columns = {name: id_numbers(column) for name, column in texts.items() if not PLACE.search(name)}
+    return [name for name, ids in columns.items() if ids.max() >= MANY - 1 and likeness(y[:, None], ids)[0] > 0.4]
 
 
 def likeness(values: Matrix, groups: np.ndarray) -> Vector:

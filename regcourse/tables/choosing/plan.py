@@ -11,7 +11,7 @@ from ...inputs import Vector, is_constant
 from ..limits import check_table
 from ..messages import listing, suggestion
 from .columns import ID_NAME, MAX_CATEGORIES, ColumnRoles, number_columns, sort_columns
-from .splitting import Rows, SplitRule, asked_rule, explain, find_rule, hold_out, make_folds
+from .splitting import Rows, SplitRule, asked_rule, explain, find_rule, hold_out, make_folds, with_index
 from .suspects import WildCell, wild_cells
 from .target import Target, read_target
 
@@ -51,7 +51,7 @@ def make_plan(
     """Set the test rows aside, and sort the columns by the training rows alone. The keywords are choose_lambda's."""
     table = pd.DataFrame(given, copy=False)  # without its attrs, which pandas would copy at every step
     [name], use, leave_out = named(table, str(target)), named(table, use), named(table, leave_out)
-    split = split if split in (None, "random", "time") else named(table, str(split))[0]
+    split = split if split in (None, "random", "time") else named(with_index(table), str(split))[0]
     wild = [cell for n, values in number_columns(table).items() for cell in wild_cells(n, values)]
     if clash := [n for n in use if n in leave_out or (n == name and all(cell.column != name for cell in wild))]:
         raise ValueError(f"{clash[0]!r} is the target or in leave_out, so take it out of use.")

@@ -13,6 +13,7 @@ from ...inputs import Matrix
 from ...scores import score_and_loss
 from ..messages import listing, quote
 from .columns import MAX_CATEGORIES
+from .groups import look_like_ids
 from .plan import Plan
 from .search import Search
 from .suspects import giveaways
@@ -93,6 +94,11 @@ def cautions(plan: Plan, found: Search) -> list[str]:
             "is computed from the target, or is known only later, the scores are too good. "
             f"Then add leave_out={leaks[:12]!r}."
         )
+    for name in look_like_ids(plan.train[plan.columns.categories], plan.y_train)[:1]:
+        said.append(
+            f"Rows with the same {name!r} have a similar target. If each value is one person or thing, and you will "
+            f"predict for new ones, the scores are too good. Then add split={name!r}."
+        )
     if found.path.separable[0]:
         said.append(
             "The training classes are separable, wholly or in part (a text value seen in one class only is enough). "
@@ -109,7 +115,8 @@ def cautions(plan: Plan, found: Search) -> list[str]:
     if not found.labels and (count := plan.target.values.nunique()) <= 10:
         said.append(
             f"The target takes only {count} values, which were read as quantities. If they are codes for classes, "
-            f"predict one against the rest, as in positive={quote(plan.target.values.mode()[0])}."
+            f"predict one against the rest, as in positive={quote(plan.target.values.mode()[0])}. "
+            "If one of them means that the value is unknown, give it to read_table in gaps=[...]."
         )
     return said
 

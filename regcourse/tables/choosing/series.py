@@ -7,21 +7,27 @@ import pandas as pd
 
 from ...inputs import Matrix, Vector
 from .columns import MANY, as_times, holds_dates
+from .groups import likeness
 
 BIRTH = re.compile(r"(?i)birth|born|\bdob\b")
-TIME_NAME = re.compile(r"(?i)t|(.*[\W_])?(time(stamp)?|dat(e|um)|day|week|month|quarter|year|period|step)([\W_].*)?")
+TIME_WORD = r"time(stamp)?|dat(e|um)|day|week|month|quarter|year|season|period|step"
+TIME_NAME = re.compile(rf"(?i)t|(.*[\W_])?({TIME_WORD})([\W_].*)?")
 
 
 def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> str | bool:
     """The column that puts a series in order, True if the rows' own order does, or False if they are no series."""
     names = [name for name, kind in rows.dtypes.items() if kind.kind not in "iuf" or TIME_NAME.fullmatch(name)]
     dates = [name for name in names if holds_dates(rows[name])]
-    for name in dates + [name for name in names if rows[name].dtype.kind in "iuf"]:
-        times = as_times(rows[name])
-        means = pd.DataFrame(np.column_stack([y, X[:, :20]])).groupby(times).mean().to_numpy()
-        if BIRTH.search(name) or len(means) < (MANY if name in dates else 2 * MANY):
+    for name in dates + [name for name in names if TIME_NAME.fullmatch(name) and name not in dates]:
+        times, values = pd.Series(as_times(rows[name])), np.column_stack([y, X[:, :20]])
+        means = pd.DataFrame(values).groupby(times).mean().to_numpy()
+        if BIRTH.search(name) or len(means) < MANY or not is_autocorrelated(means[:, 0]):
             continue
-        if is_autocorrelated(means[:, 0]) and (is_log(pd.Series(times).dropna()) or (name in dates and wander(means))):
+        if name in dates and (is_log(times.dropna()) or wander(means)):
+            return name
+        # A count such as the year may only say when a car was built. So it needs many steps, or rows that are alike.
+        alike = 2 * len(means) < len(y) and X.size and likeness(values[:, 1:], pd.factorize(times)[0]).mean() > 0.6
+        if alike or (len(means) >= 2 * MANY and is_log(times.dropna())):
             return name
     return is_autocorrelated(y) and X.size > 0 and wander(X)
 

@@ -31,6 +31,7 @@ class SplitRule:
 
     def blocks(self, rows: pd.DataFrame) -> np.ndarray:
         """For each row, the number of the block with which it goes to one side. In a series, the numbers rise."""
+        rows = with_index(rows)
         groups = group_numbers(rows, self.ids, self.copies, self.near)
         if self.time:
             groups = self.times(rows).groupby(groups).transform("min").to_numpy()
@@ -41,9 +42,16 @@ class SplitRule:
         return pd.Series(np.arange(len(rows)) if self.time is True else as_times(rows[self.time])).fillna(-np.inf)
 
 
+def with_index(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows, with their index as a column if it holds dates or ids, as after set_index("patient")."""
+    index = rows.index
+    is_key = index.dtype.kind == "M" or (all(index.names) and (index.nlevels > 1 or index.has_duplicates))
+    return rows.reset_index().rename(columns=str) if is_key and not {*index.names, "index"} & {*rows} else rows
+
+
 def find_rule(rows: pd.DataFrame, y: Vector, target: str, features: list[str]) -> SplitRule:
     """Keep copies and ids together, as far as that leaves groups to split, and test a series on its later rows."""
-    others, X = rows.drop(columns=target), measurements(rows[features])
+    others, X = with_index(rows).drop(columns=target), measurements(rows[features])
     rule = copies_rule(rows, target, features, X)
     rule = rule if rule.copies and can_split(rule.blocks(rows)) else SplitRule()
     for name in find_ids(others, y, X):
@@ -76,6 +84,7 @@ def can_split(blocks: np.ndarray, least: int = 4) -> bool:
 
 def asked_rule(rows: pd.DataFrame, split: str) -> SplitRule:
     """The rule for split="random", split="time" or split=a column's name."""
+    rows = with_index(rows)
     if split == "time" and split not in rows:
         return SplitRule(time=next((name for name, column in rows.items() if holds_dates(column)), True))
     if split == "random":

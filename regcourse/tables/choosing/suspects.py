@@ -31,8 +31,9 @@ def count_wild(ordered: Vector) -> int:
     for count in range(most, 0, -1):
         rest = ordered[:-count]
         gap, span = ordered[-count] - rest[-1], rest[-1] - rest[0]
-        if gap > 3 * span and len(steps := np.diff(np.unique(rest))) >= 3:
-            lopsided = span / 2 / max(np.median(rest) - rest[0], steps.min())  # 1 if the median is halfway up
+        if gap > 3 * span > 0:
+            step = np.diff(np.unique(rest)).min()
+            lopsided = span / max(2 * (np.median(rest) - rest[0]), step)  # 1 if the median is halfway up
             if gap > 3 * span * lopsided**2:
                 return count
     return 0

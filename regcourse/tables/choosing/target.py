@@ -110,10 +110,9 @@ def why_not_two(column: pd.Series, classes: list[Any]) -> str:
         words = [label for label in classes if not re.fullmatch(r"[-$€£]*[\d.,]+%?", str(label))]
         if not words:
             return "holds codes, or numbers stored as categories. If they are quantities, use .astype(float) on it."
-        return (
-            f"mixes numbers with words or units: {listing(words, 6)}. Write those as plain numbers or, if they mean "
-            f"that the value is unknown, use rc.read_table(path, gaps=[{listing(words[:12])}])."
-        )
+        unknown = f" If they mean that the value is unknown, use rc.read_table(path, gaps=['NA', {listing(words)}])."
+        cause = f"mixes numbers with words or units: {listing(words, 6)}. Write those as plain numbers."
+        return cause + unknown if len(words) <= 12 else cause
     if counts.iloc[0] < MIN_PER_CLASS or len(classes) > len(column) / 2:
         return f"holds names or free text ({listing(classes, 3)}), which rarely repeat. Choose a number or a class."
     if counts.iloc[2] < MIN_PER_CLASS:

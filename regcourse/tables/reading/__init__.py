@@ -11,14 +11,14 @@ from pandas.api.types import infer_dtype, is_scalar
 
 from ..messages import brief_errors, show
 from .cells import label
-from .cleaning import Cells, clean, conform, formats_of, unique_names
+from .cleaning import Raw, clean, conform, formats_of, unique_names
 from .files import open_sheet
 from .formats import Format
 from .layout import filled_columns, find_grid
 from .summaries import summary_rows
 
 Table: TypeAlias = str | Path | pd.DataFrame
-OPTIONS = ("header", "decimal", "gaps", "sheet", "separator", "encoding")
+OPTIONS = ("header", "decimal", "gaps", "markers", "sheet", "separator", "encoding")
 KEPT_TYPES = ("boolean", "categorical")  # in a DataFrame these are no accident, and nor are dates
 MAX_NOTES = 20
 
@@ -31,6 +31,7 @@ def read_table(path: Table, *, like: pd.DataFrame | None = None, **options: Any)
     header     the line that holds the column names, counted from 1, or False if there is none
     decimal    "." or ","
     gaps       what marks a missing value, such as ["?", -200], in place of the usual marks
+    markers    False keeps numbers such as -200 or 9999, even far outside the rest of their column
     sheet      the name of a workbook's sheet
     separator  such as ";", or " " for columns aligned with spaces
     encoding   such as "cp1250"
@@ -43,58 +44,45 @@ def read_table(path: Table, *, like: pd.DataFrame | None = None, **options: Any)
 
 def load(source: Table, **options: Any) -> pd.DataFrame:
     """read_table without the printing. A file's rows are indexed by their line numbers."""
-    options, notes = checked(source, options), list[str]()
-    if isinstance(source, pd.DataFrame):
-        return tidy(source, options.get("decimal"), options.get("gaps", source.attrs.get("gaps")))
-    columns, lines, empty, separator = file_cells(source, options, (), notes)
-    # Semicolons hint at a country where 1.234 may be a thousand; commas, at one where 1,234 is.
-    doubted = ".," if separator in (None, ";") else "" if separator == "," else ","
-    table = clean(columns, lines, notes, options.get("decimal"), options.get("gaps"), doubted)
-    path = str(Path(source).expanduser().resolve())
-    table.attrs |= {"notes": shortened(notes), "path": path, "options": options, "empty": empty}
+    options = checked(source, options)
+    table = tidy(source, options) if isinstance(source, pd.DataFrame) else clean(raw_file(source, options))
+    table.attrs["notes"] = shortened(table.attrs["notes"])
     return table
 
 
-def tidy(frame: pd.DataFrame, decimal: str | None, gaps: list[str] | None) -> pd.DataFrame:
+def tidy(frame: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
     """A copy with the cells and names cleaned as a file's are. Every row and column is kept."""
-    before, notes = frame.attrs, list(frame.attrs.get("notes", []))
-    frame = pd.DataFrame(frame, copy=False).set_axis(unique_names(frame.columns, notes), axis=1)
+    raw = raw_frame(frame, frame.attrs.get("options", {}) | options, list(frame.attrs.get("notes", [])))
+    frame = pd.DataFrame(frame, copy=False).set_axis(list(raw.columns), axis=1)
     typed = [name for name, column in frame.items() if column.dtype.kind in "mM" or infer_dtype(column) in KEPT_TYPES]
-    table = clean(*frame_cells(frame.drop(columns=typed)), notes, decimal, gaps).set_axis(frame.index)
+    table = clean(raw._replace(columns={name: cells for name, cells in raw.columns.items() if name not in typed}))
     for name in typed:
         table.insert(frame.columns.get_loc(name), name, frame[name].array)
-    table.attrs["numbers"] |= before.get("numbers", {}) | table.attrs["numbers"]
-    table.attrs["decimal"] = "," if before.get("decimal") == "," else table.attrs["decimal"]
-    table.attrs = before | table.attrs | {"notes": shortened(notes)}
-    return table
+    return table.set_axis(frame.index)
 
 
 def load_like(source: Table, forms: dict[str, Format], first: dict, **options: Any) -> pd.DataFrame:
     """The described columns of new rows. `first` is the attrs of the table that the descriptions came from."""
-    options, notes = checked(source, options), list[str]()
-    if isinstance(source, pd.DataFrame):
-        (columns, rows), attrs, index = frame_cells(source), source.attrs, source.index
-    else:
-        same = {key: value for key, value in first.get("options", {}).items() if key in ("separator", "encoding")}
-        columns, rows, empty, _ = file_cells(source, same | options, forms, notes)
-        attrs, index = {"empty": empty}, rows
-    if "columns" in first and all(re.fullmatch(r"column \d+", name) for name in [*first["columns"], *columns]):
-        columns = by_place(columns, first["columns"], first["target"], attrs.get("empty"))
-    columns = dict.fromkeys(attrs.get("empty", ()), np.full(len(rows), np.nan)) | columns
-    decimal = options.get("decimal") or first.get("decimal", ".")
-    table = conform(columns, rows, notes, forms, decimal, attrs.get("numbers", {})).set_axis(index)
-    table.attrs = {"notes": shortened(notes)}
+    same = {key: value for key, value in first.get("options", {}).items() if key in ("separator", "encoding")}
+    options = same | checked(source, options)
+    raw = raw_frame(source, options, []) if isinstance(source, pd.DataFrame) else raw_file(source, options, forms)
+    if "columns" in first and all(re.fullmatch(r"column \d+", name) for name in [*first["columns"], *raw.columns]):
+        raw = by_place(raw, first["columns"], first["target"])
+    for name in raw.attrs.get("empty", ()):
+        raw.columns.setdefault(name, np.full(len(raw.rows), np.nan))
+    table = conform(raw, forms, first).set_axis(source.index if isinstance(source, pd.DataFrame) else raw.rows)
+    table.attrs = {"notes": shortened(raw.attrs["notes"])}
     return table
 
 
-def by_place(new: Cells, names: list[str], target: str, empty: list[str] | None) -> Cells:
+def by_place(new: Raw, names: list[str], target: str) -> Raw:
     """Columns with no names of their own are matched by their place, with or without the target."""
-    others = [name for name in names if name != target]
-    if list(new) == names or list(new) != names[: len(new)]:  # the second has kept the first table's numbers
+    given, others = list(new.columns), [name for name in names if name != target]
+    if given == names or given != names[: len(given)]:  # the second has kept the first table's numbers
         return new
-    if len(new) != len(others) or empty:
+    if len(given) != len(others) or new.attrs.get("empty"):
         raise ValueError(f"With no names to go by, new rows need the same {len(others)} columns, none of them empty.")
-    return dict(zip(others, new.values(), strict=True))
+    return new._replace(columns=dict(zip(others, new.columns.values(), strict=True)))
 
 
 def checked(source: Table, options: dict[str, Any]) -> dict[str, Any]:
@@ -117,28 +105,27 @@ def checked(source: Table, options: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def file_cells(
-    path: str | Path, options: dict[str, Any], known: Collection[str], notes: list[str]
-) -> tuple[Cells, pd.Index, list[str], str | None]:
-    """A file's columns, the line of each row, the names of its empty columns, and its separator."""
-    sheet = open_sheet(Path(path).expanduser(), notes, *map(options.get, ("sheet", "separator", "encoding")))
+def raw_file(path: str | Path, options: dict[str, Any], known: Collection[str] = ()) -> Raw:
+    """`known` names the columns that a later file should have. There, a row called "average" is one to predict for."""
+    path, notes = Path(path).expanduser(), list[str]()
+    sheet = open_sheet(path, notes, *map(options.get, ("sheet", "separator", "encoding")))
     grid = find_grid(sheet, options.get("header"), known, notes)
-    if summaries := summary_rows(grid, notes):
+    if summaries := summary_rows(grid, bool(known), notes):
         grid = grid._replace(lines=grid.lines.delete(summaries), cells=np.delete(grid.cells, summaries, axis=0))
     kept = filled_columns(grid, notes)
     names = unique_names((grid.names[j] for j in kept), notes)
     columns = {name: grid.cells[:, j] for name, j in zip(names, kept, strict=True)}
-    return columns, grid.lines, np.delete(grid.names, kept).tolist(), sheet.separator
+    attrs = {"path": str(path.resolve()), "separator": sheet.separator, "empty": np.delete(grid.names, kept).tolist()}
+    return Raw(columns, grid.lines, attrs | {"options": options, "notes": notes})
 
 
-def frame_cells(frame: pd.DataFrame) -> tuple[Cells, pd.Index]:
-    """A DataFrame's columns, and the number of each row. A cell such as a list counts as its text."""
+def raw_frame(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> Raw:
     columns = {}
-    for name, (_, column) in zip(unique_names(frame.columns, []), pd.DataFrame(frame, copy=False).items(), strict=True):
-        if infer_dtype(column).startswith("mixed"):
+    for name, (_, column) in zip(unique_names(frame, notes), pd.DataFrame(frame, copy=False).items(), strict=True):
+        if infer_dtype(column).startswith("mixed"):  # a cell such as a list counts as its text
             column = column.map(lambda cell: cell if is_scalar(cell) else str(cell))
         columns[name] = column.to_numpy(None if column.dtype.kind in "iuf" else object)
-    return columns, pd.RangeIndex(len(frame), name="row")
+    return Raw(columns, pd.RangeIndex(len(frame), name="row"), frame.attrs | {"options": options, "notes": notes})
 
 
 def shortened(notes: list[str]) -> list[str]:

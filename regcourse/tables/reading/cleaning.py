@@ -1,16 +1,23 @@
 """From columns of cells to a table of values: a first table by its own descriptions, and later ones by the first's."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..messages import listing, progress, quote, suggestion
-from .cells import CURRENCY, GAPS, amounts, decimal_marks, has_mark, label
+from .cells import CURRENCY, GAPS, amounts, decimal_marks, has_mark, is_number, label
 from .formats import Column, Format, as_labels, as_numbers, describe
 
-Cells = dict[str, np.ndarray]  # by the name of their column
+
+class Raw(NamedTuple):
+    """A table before its cells are read."""
+
+    columns: dict[str, np.ndarray]
+    rows: pd.Index  # its name says whether it counts lines or rows
+    attrs: dict  # the options, the notes so far and, from a file, its separator (None for a workbook)
 
 
 def unique_names(names: Iterable[object], notes: list[str]) -> list[str]:
@@ -28,68 +35,77 @@ def unique_names(names: Iterable[object], notes: list[str]) -> list[str]:
     return list(result)
 
 
-def clean(
-    columns: Cells, rows: pd.Index, notes: list[str], decimal: str | None, gaps: Sequence[str] | None, doubted: str = ""
-) -> pd.DataFrame:
-    """Describe and read each column. Where 1,234 has two readings, the other columns decide, or else the point does."""
-    marks = {name: decimal or decimal_marks(cells) for name, cells in columns.items()}
+def marks_of(raw: Raw) -> tuple[dict[str, str], str]:
+    """The decimal marks that each column allows, and the one that the table shows, if there is just one."""
+    given = raw.attrs["options"].get("decimal")
+    marks = {name: given or decimal_marks(cells) for name, cells in raw.columns.items()}
     shown = set(marks.values()) & {".", ","}
-    usual, done, learned = "," if shown == {","} else ".", {}, dict[str, list]()
-    for name, cells in progress(columns.items(), "Cleaning", len(columns), len(columns) * len(rows)):
-        column = Column(name, rows, cells, *amounts(cells, marks[name] if marks[name] in shown else usual))
-        form = describe(column, gaps, notes)
+    return marks, shown.pop() if len(shown) == 1 else ""
+
+
+def read_column(raw: Raw, name: str, marks: str, usual: str) -> Column:
+    return Column(name, raw.rows, raw.columns[name], *amounts(raw.columns[name], marks if len(marks) == 1 else usual))
+
+
+def clean(raw: Raw) -> pd.DataFrame:
+    """Describe and read each column. The table's attrs gain what a later file needs, as plain values."""
+    options, notes, numbers, done = raw.attrs["options"], raw.attrs["notes"], raw.attrs.get("numbers", {}).copy(), {}
+    marks, shown = marks_of(raw)
+    for name in progress(raw.columns, "Cleaning", len(marks), len(marks) * len(raw.rows)):
+        column = read_column(raw, name, marks[name], shown or ".")
+        form = describe(column, options.get("gaps", GAPS), options.get("markers", True), notes)
         if form.known is None and marks[name] == ".,":
-            check_decimal(column, usual, "" if len(shown) == 1 else doubted, notes)
-        done[name] = as_numbers(column, form, notes) if form.known is None else as_labels(column, form, notes)
-        learned |= {name: [form.unit, form.markers]} if form.unit or form.markers else {}
-    table = pd.DataFrame({name: pd.Series(values, rows, values.dtype) for name, values in done.items()}, rows)
-    # Few and plain values only, as pandas copies attrs at every step and writes them into Parquet files.
-    table.attrs = {"decimal": usual, "gaps": gaps, "numbers": learned}
+            check_decimal(column, shown or ".", "," if shown else raw.attrs.get("separator", ","), notes)
+        values = as_numbers(column, form, notes) if form.known is None else as_labels(column, form, notes)
+        done[name] = pd.Series(values, raw.rows, values.dtype)
+        if form.unit or form.markers:
+            numbers.setdefault(name, [form.unit, form.markers])
+    table = pd.DataFrame(done, raw.rows)
+    table.attrs = raw.attrs | {"decimal": shown or raw.attrs.get("decimal", "."), "numbers": numbers}
     return table
 
 
-def check_decimal(column: Column, decimal: str, doubted: str, notes: list[str]) -> None:
+def check_decimal(column: Column, decimal: str, separator: str | None, notes: list[str]) -> None:
     """Refuse, or say how we read, a column in which every mark could be either a decimal or a thousands mark."""
     row, cell = next((row, cell) for row, cell in zip(column.rows, column.cells, strict=True) if has_mark(cell))
-    mark, top = "," if "," in cell else ".", list(map(label, column.cells[:500]))
-    doubt = f"In column {quote(column.name)}, {column.places({row: cell})}"
-    if mark in doubted:
+    doubt, top = f"In column {quote(column.name)}, {column.places({row: cell})}", column.cells[:500].tolist()
+    # Who writes 850 with no zeros after it seldom writes 1.2 as 1.200.
+    padded = re.search(r"[.,]\d\d0", str(top)) and any(not has_mark(c) and is_number(label(c)) for c in top)
+    # Commas between columns hint at a country where 1,234 is a thousand, and semicolons at one where 1.234 may be.
+    if separator != "," and ("," in cell or padded or separator in (";", None)):
         raise ValueError(
             f"{doubt} could hold a decimal mark or a thousands separator. "
             'Give read_table the decimal mark: decimal="." or decimal=",".'
         )
-    if mark != decimal:
-        notes.append(f'{doubt} was read as thousands. If that is wrong, give read_table decimal="{mark}".')
-    elif any(map(str.isdigit, top)) and re.search(r"[.,]\d\d0", str(top)):  # who writes 850 seldom writes 1.2 as 1.200
-        notes.append(f"{doubt} was read with a decimal mark. If it marks thousands, set decimal= to the other mark.")
+    if decimal not in cell or padded:
+        how, other = "with a decimal mark" if decimal in cell else "as thousands", ".,".replace(decimal, "")
+        notes.append(f'{doubt} was read {how}. If that is wrong, give read_table decimal="{other}".')
 
 
 def formats_of(table: pd.DataFrame) -> dict[str, Format]:
     """The description of each column of a clean table."""
-    gaps, numbers = table.attrs.get("gaps"), table.attrs.get("numbers", {})
-    marks = GAPS if gaps is None else gaps
+    gaps, numbers = table.attrs.get("options", {}).get("gaps", GAPS), table.attrs.get("numbers", {})
     return {
-        name: Format(marks, None, *numbers.get(name, ()))
+        name: Format(gaps, None, *numbers.get(name, ()))
         if column.dtype.kind in "iuf"
-        else Format(marks, {label(value): value for value in column.dropna().unique().tolist()})
+        else Format(gaps, {label(value): value for value in column.dropna().unique().tolist()})
         for name, column in pd.DataFrame(table, copy=False).items()
     }
 
 
-def conform(
-    columns: Cells, rows: pd.Index, notes: list[str], forms: dict[str, Format], decimal: str, numbers: dict
-) -> pd.DataFrame:
-    """The described columns of new rows. `numbers` has the units that read_table has already taken off them."""
-    names, done = {name.casefold(): name for name in columns} | {name: name for name in columns}, {}
+def conform(raw: Raw, forms: dict[str, Format], first: dict) -> pd.DataFrame:
+    """The described columns of new rows. `first` is the attrs of the table that the descriptions came from."""
+    (marks, shown), notes, done = marks_of(raw), raw.attrs["notes"], {}
+    usual = shown or ("." if raw.attrs.get("separator") == "," != first.get("separator") else first.get("decimal", "."))
+    names = {name.casefold(): name for name in marks} | {name: name for name in marks}
     for name, form in forms.items():
         if (given := names.get(name, names.get(name.casefold()))) is None:
-            hint = suggestion(name, set(columns) - set(forms)) or f"They have {listing(columns)}."
+            hint = suggestion(name, set(marks) - set(forms)) or f"They have {listing(marks)}."
             raise ValueError(f"The new rows have no column {quote(name)}. {hint}")
-        cells, marks = columns[given], decimal_marks(columns[given])
-        column = Column(name, rows, cells, *amounts(cells, marks if len(marks) == 1 else decimal))
+        column = read_column(raw, given, marks[given], usual)
         if form.known is None:
-            unit = common_unit(name, form.unit, {*column.units.values(), *numbers.get(given, ())[:1]})
-            done[name] = pd.Series(as_numbers(column, form._replace(unit=unit), notes))
+            form = form._replace(unit=common_unit(column, form.unit, raw.attrs))
+            done[name] = pd.Series(as_numbers(column, form, notes))
         else:
             done[name] = pd.Series(as_labels(column, form, notes), dtype=object)
             if any(isinstance(value, int | float) for value in form.known.values()):  # True and False, or codes
@@ -97,12 +113,15 @@ def conform(
     return pd.DataFrame(done)
 
 
-def common_unit(name: str, unit: str, new_units: set[str]) -> str:
+def common_unit(column: Column, unit: str, attrs: dict) -> str:
     """The unit in which to read new numbers. They may add a currency to bare numbers, but may not change the unit."""
-    for other in sorted(new_units - {""}):
+    units = {*column.units.values(), *attrs.get("numbers", {}).get(column.name, ())[:1]} - {""}  # or it has come off
+    if unit == "%" and not units and attrs.get("separator", "") is None and 0 < np.nan_to_num(column.values).max() <= 1:
+        units = {"fractions (a workbook holds 80% as 0.8)"}
+    for other in sorted(units):
         if not unit and other != "%" and re.fullmatch(CURRENCY, other):
             unit = other
         elif other.lower() != unit.lower():
-            was = f"were in {unit}" if unit else "had no unit"
-            raise ValueError(f"Column {quote(name)} has numbers in {other}, but the first table's {was}. Convert them.")
+            name, was = quote(column.name), f"were in {unit}" if unit else "had no unit"
+            raise ValueError(f"Column {name} has numbers in {other}, but the first table's {was}. Convert them.")
     return unit

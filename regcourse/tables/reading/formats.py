@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..messages import listing, quote, some
-from .cells import CURRENCY, GAPS, NARROW, NO_NUMBER, label, labels
+from .cells import CURRENCY, NARROW, NO_NUMBER, label, labels
 
-MARKER = re.compile(r"-1|-[1-9]00+|-9|-?(99+(\.9+)?|9\.9+|99+[78]|888+|777+)|-(77|88|98)")
+MARKER = re.compile(r"-1|-[1-9]00+|-?(9+(\.9+)?|99+[78]|888+|777+)|-(77|88|98)")
+ERROR = re.compile(r"#[^\sa-z\d][^\sa-z]+")  # from a spreadsheet, in any language
 MULTIPLIER = re.compile(r"(?i)\W?([kmb]|mn|bn|thousand|[mb]illion|lakhs?|crores?)")
 PAIRS = (("yes", "no"), ("true", "false"), ("male", "female"))  # which people also write as initials
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
@@ -45,24 +46,25 @@ class Column(NamedTuple):
     def words(self, unit: str, gaps: Sequence[str]) -> dict[Any, str]:
         """The cells that are neither numbers in this unit nor gaps."""
         rest = self.texts(~self.has(unit))
-        return {row: text for row, text in rest.items() if text not in gaps and text.lower() not in NO_NUMBER}
+        blank = {text for text in set(rest.values()) if text in gaps or text.lower() in NO_NUMBER or ERROR.match(text)}
+        return {row: text for row, text in rest.items() if text not in blank}
 
     def places(self, texts: dict[Any, str]) -> str:
         return some(f"{quote(text)} ({self.rows.name} {row})" for row, text in texts.items())
 
 
-def describe(column: Column, gaps: Sequence[str] | None, notes: list[str]) -> Format:
-    """Numbers if any words only stand in for them, and otherwise labels. Given gaps replace all that we would find."""
-    marks, unit = GAPS if gaps is None else gaps, usual_unit(column)
+def describe(column: Column, gaps: Sequence[str], markers: bool, notes: list[str]) -> Format:
+    """Numbers if any words only stand in for them, and otherwise labels."""
+    unit = usual_unit(column)
     found = column.has(unit)
-    words, values = column.words(unit, marks) if found.any() else {}, column.values[found]
+    words, values = column.words(unit, gaps) if found.any() else {}, column.values[found]
     if column.cells.dtype.kind in "iuf" or (are_strays(words, values) and not is_code(column.cells[found])):
-        given = [float(mark) for mark in gaps or () if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
-        return Format(marks, None, unit, find_markers(values) if gaps is None else given)
+        given = [float(mark) for mark in gaps if mark[-1:].isdigit() and re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+        return Format(gaps, None, unit, given + (find_markers(values) if markers else []))
     if words and np.isfinite(column.values).sum() > len(words):
         why = "its units differ" if np.isfinite(column.values[~found]).any() else "too much of it is not numbers"
         notes.append(f"Column {quote(column.name)} stays text, as {why}: {column.places(words)}.")
-    return Format(marks, {})
+    return Format(gaps, {})
 
 
 def usual_unit(column: Column) -> str:
@@ -97,9 +99,9 @@ def find_markers(values: np.ndarray) -> list[float]:
     suspect = np.array([bool(MARKER.fullmatch(quote(value))) for value in different])
     if len(rest := different[~suspect]) < 2:
         return []
-    huge = np.abs(different) > max(90, 3 * np.abs(rest).max())
+    huge = np.abs(different) > max(8, 3 * np.abs(rest).max())
     apart = (different <= -99) | (rest[0] - different > 2 * (rest[max(1, len(rest) // 10)] - rest[0]))
-    negative = (different < 0) & (rest[0] >= 0) & (len(rest) > 3) & apart & ((counts > 1) | (different % 100 == 1))
+    negative = (different < 0) & (rest[0] >= 0) & apart & ((counts > 1) | (different % 100 == 1))
     return different[suspect & (huge | negative)].tolist()
 
 
@@ -114,8 +116,8 @@ def as_numbers(column: Column, form: Format, notes: list[str]) -> np.ndarray:
     if words := column.words(form.unit, form.gaps):
         notes.append(f"Column {name} holds numbers, so these became gaps: {column.places(words)}.")
     note_gaps(name, Counter(text for row, text in column.texts(~kept).items() if row not in words), notes)
-    if marked.any() and form.gaps == GAPS:
-        notes[-1] += " If that is a real value, give read_table the true marks, as in gaps=['NA']."
+    if marked.any() and any(quote(marker) not in form.gaps for marker in form.markers):
+        notes[-1] += " If that is a real value, give read_table markers=False."
     return np.where(kept, column.values, np.nan)
 
 

@@ -1,5 +1,6 @@
 """Which of a file's first rows holds the column names: the one with the most names, above the first row of data."""
 
+import re
 from collections.abc import Collection
 from itertools import pairwise
 from statistics import median_high
@@ -8,6 +9,9 @@ import numpy as np
 
 from .cells import is_number, is_word
 from .files import Row
+
+PLAIN = re.compile(r"\d{1,9}(\.\d+)?")
+YEARS = range(1900, 2101)
 
 
 def numeric_columns(rows: list[list[str]]) -> list[int]:
@@ -53,18 +57,17 @@ def count_names(cells: list[str], below: list[list[str]], numeric: list[int]) ->
 
 
 def is_scale(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a row's numbers are names: years over columns that hold none, or a long run in even steps."""
-
-    def numbers(cells: list[str]) -> list[float]:
-        return [float(cell) for cell in among(cells, numeric) if cell.replace(".", "", 1).isdecimal()]
-
-    def is_run(numbers: list[float], least: int) -> bool:
-        return len(numbers) >= least and float(np.ptp(np.diff(numbers))) < 1e-6 * abs(numbers[1] - numbers[0])
-
-    own, lower = numbers(cells), [n for cells in below[:20] for n in numbers(cells)]
-    if not below or not own or len(own) < sum(map(is_number, among(cells, numeric))):
+    """Whether a row's numbers are names: a run of years or of even steps, which the rows below seldom are."""
+    own, *lower = ([float(c) for c in among(row, numeric) if PLAIN.fullmatch(c)] for row in [cells, *below[:20]])
+    if not lower or not own or len(own) < sum(map(is_number, among(cells, numeric))):
         return False
-    if all(n in range(1900, 2101) for n in own) and len(set(own)) == len(own):
-        near = range(1900, 2101) if is_run(own, 2) else range(1000, 3001)
-        return not any(n % 1 == 0 and int(n) in near for n in lower)
-    return is_run(own, 4) and not is_run(numbers(below[0]), 4)
+    if len(own) == 1:
+        return own[0] in YEARS and not any(1000 <= n <= 3000 for row in lower for n in row)
+    return is_run(own) and 4 * sum(map(is_run, lower)) < len(lower)
+
+
+def is_run(numbers: list[float]) -> bool:
+    steps = np.abs(np.diff(numbers))
+    if len(numbers) > 1 and all(n in YEARS for n in numbers):
+        return bool(0 < np.median(steps) <= 10)
+    return len(numbers) > 3 and len(set(numbers)) == len(numbers) and np.allclose(steps, steps[0])

@@ -136,10 +136,11 @@ def is_remark(cells: list[Any], names: list[str], numeric: list[int], apart: boo
 
 
 def is_units(cells: list[str], numeric: list[int]) -> bool:
-    """Whether a row has only the likes of "kg" and "mm" where numbers belong. One word in a full row is a stray."""
+    """Whether a row has only the likes of "kg" where numbers belong. A lone word, or "absent" twice, is a stray."""
     units = list(filter(None, among(cells, numeric)))
     alone = len(units) == filled(cells) and not set(units) & set(GAPS)
-    return (alone or sum(map(is_word, units)) > 1) and not any(map(is_number, units))
+    several = sum(map(is_word, units)) > 1 and (len(set(units)) > 1 or len(units[0]) < 3)
+    return (alone or several) and not any(map(is_number, units))
 
 
 def is_new_header(cells: list[Any], following: list[Any], names: list[str]) -> bool:
@@ -152,14 +153,16 @@ def is_new_header(cells: list[Any], following: list[Any], names: list[str]) -> b
 
 
 def filled_columns(grid: Grid, notes: list[str]) -> list[int]:
-    """The columns that hold anything. Parts of unequal length, either side of a blank column, are two tables."""
+    """The columns that hold anything, apart from side notes: a much shorter part, beyond a blank column."""
     is_filled = np.array([any(map(label, column)) for column in grid.cells.T])
     kept, empty = np.flatnonzero(is_filled), np.flatnonzero(~is_filled)
-    for j in (j for j in empty if not grid.names[j] and 1 < np.sum(kept < j) < len(kept) - 1):
-        sides = np.split(grid.cells[:, kept] != "", [kept.searchsorted(j)], axis=1)
-        shorter, longer = sorted(np.flatnonzero(side.any(axis=1)).max() for side in sides)
-        if 0 < shorter < longer - 1:
-            raise ValueError(TWO_TABLES.format(f"to the right of column {j + 1}"))
     if names := [quote(grid.names[j]) if grid.names[j] else f"column {j + 1}" for j in empty]:
         notes.append(f"Left out empty columns: {some(names)}.")
+    for j in (j for j in empty if not grid.names[j] and 1 < np.sum(kept < j) < len(kept) - 1):
+        left, right = ((grid.cells[:, side] != "").nonzero()[0].max() for side in (kept[kept < j], kept[kept > j]))
+        if 2 * right < left:
+            notes.append(f"Left out the cells to the right of column {j + 1}, which end at line {grid.lines[right]}.")
+            return kept[kept < j].tolist()
+        if abs(left - right) > 1 and left:
+            raise ValueError(TWO_TABLES.format(f"to the right of column {j + 1}"))
     return kept.tolist()

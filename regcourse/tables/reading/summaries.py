@@ -10,12 +10,19 @@ from ..messages import quote, some
 from .cells import amounts, decimal_marks, labels
 from .layout import Grid
 
-TOTAL = r"(grand |sub-?)?total[se]?|summe|gesamt|итого|всего|合计|总计|合計"
-OTHER = r"sum|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|st\.? ?d(ev)?|mittelwert|moyenne"
-WORD = re.compile(rf"(?i)\b({TOTAL}|{OTHER})\b")
+WORDS = {  # for each statistic
+    "sum": r"(grand |sub-?)?total[se]?|sum(me)?|gesamt|итого|всего|合计|总计|合計",
+    "mean": r"average|avg|mean|mittelwert|moyenne",
+    "median": r"median",
+    "min": r"min(imum)?",
+    "max": r"max(imum)?",
+    "std": r"sd|st(andard|d)?\.? ?d(ev(iation)?)?",
+    "count": r"count",
+}
+WORD = re.compile(r"(?i)\b(" + "|".join(f"(?P<{how}>{words})" for how, words in WORDS.items()) + r")\b")
 
 
-def summary_rows(grid: Grid, notes: list[str]) -> list[int]:
+def summary_rows(grid: Grid, only_sums: bool, notes: list[str]) -> list[int]:
     """The rows whose numbers are worked out from the rows above or below, and closing rows that are named as such."""
     columns = [grid.cells[:, j] for j in sorted({*range(len(grid.names))[:4], *grid.numeric[:8]})]
     values = np.column_stack([amounts(cells, (decimal_marks(cells) or ".")[0])[0] for cells in columns])
@@ -23,11 +30,11 @@ def summary_rows(grid: Grid, notes: list[str]) -> list[int]:
     for cells, numbers in zip(columns, values.T, strict=True):
         texts = pd.Series(labels(cells[np.isnan(numbers)]), np.flatnonzero(np.isnan(numbers)), object)
         named |= texts[texts.isin([text for text in set(texts) if len(text) < 40 and WORD.search(text)])].to_dict()
-    found, lone = named_summaries(values, named)
-    totals = {row for row in lone if re.fullmatch(f"(?i)({TOTAL}):?", named[row])}
+    found, lone = named_summaries(values, named, ["sum"] if only_sums else list(WORDS))
+    totals = {row for row in lone if re.fullmatch(f"(?i)({WORDS['sum']}):?", named[row])}
     closing = set(takewhile(named.__contains__, reversed(range(len(values)))))
     if closing & (found | totals):
-        found |= closing & lone  # a total that is out of date, or the "Count" below a "Mean"
+        found |= closing & lone  # a total that is out of date, and the other statistics beside it
     for step in (1, -1):
         rest = np.delete(np.arange(len(values)), list(found))[::step]
         found |= {*rest[sums_of_rows_above(values[rest])].tolist()}
@@ -43,20 +50,21 @@ def summary_rows(grid: Grid, notes: list[str]) -> list[int]:
     return sorted(found)
 
 
-def named_summaries(values: np.ndarray, named: dict[int, str]) -> tuple[set[int], set[int]]:
-    """The rows with a word such as Total, if most rows with that word add up; and those whose word comes only once."""
-    if not named:
-        return set(), set()
-    rows = pd.Series({row: WORD.findall(text)[0][0].lower() for row, text in named.items()})
-    is_named = np.isin(np.arange(len(values)), rows.index)
-    data, adds_up = pd.DataFrame(values)[~is_named], np.zeros(len(rows), bool)
-    stretch = np.cumsum(np.diff(is_named, prepend=False))  # a run of data, or of named rows
-    for how, tolerance in (("sum", 1e-4), ("mean", 5e-3)):
-        results = data.groupby(stretch[~is_named]).agg(how)
-        for expected in (data.agg(how), *(results.reindex(stretch[rows.index] + side) for side in (-1, 1))):
-            adds_up |= agrees(values[rows.index], expected.to_numpy(), tolerance)
-    by_word = pd.Series(adds_up, rows.index).groupby(rows)  # "condition: Average" adds up only now and then
-    return set(rows.index[by_word.transform("mean") > 0.5]), set(rows.index[by_word.transform("size") == 1])
+def named_summaries(values: np.ndarray, named: dict[int, str], statistics: list[str]) -> tuple[set[int], set[int]]:
+    """The rows with a word such as Mean, if most of them do hold that statistic; and those whose word comes once."""
+    is_named, found, lone = np.isin(np.arange(len(values)), list(named)), set[int](), set[int]()
+    stretch = np.cumsum(np.diff(is_named, prepend=False))  # numbers each run of data, and each run of named rows
+    for how in statistics:
+        if not (rows := [row for row, text in named.items() if any(m[how] for m in WORD.finditer(text))]):
+            continue
+        data = pd.DataFrame(values[~is_named])
+        parts = data.groupby(stretch[~is_named]).agg(how)
+        ways = [data.agg(how), parts.reindex(stretch[rows] - 1), parts.reindex(stretch[rows] + 1)]
+        rounding, least = 5e-3 if how in ("mean", "std") else 1e-4, 1 if how in ("sum", "mean", "std") else 2
+        holds = np.any([agrees(values[rows], way.to_numpy(), rounding, least) for way in ways], axis=0)
+        found |= {*rows} if holds.mean() > 0.5 else set()  # "condition: Average" is right only now and then
+        lone |= {*rows} if len(rows) == 1 else set()
+    return found, lone
 
 
 def sums_of_rows_above(values: np.ndarray) -> list[int]:
@@ -79,7 +87,7 @@ def sums_of_rows_above(values: np.ndarray) -> list[int]:
     return found
 
 
-def agrees(rows: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
-    """Whether half or more of a row's numbers, other than 0, are as expected."""
+def agrees(rows: np.ndarray, expected: np.ndarray, tolerance: float, least: int = 1) -> np.ndarray:
+    """Whether half or more of a row's numbers, other than 0, are as expected. One alone may be a maximum by chance."""
     same = (np.abs(rows - expected) <= tolerance * np.abs(rows)) & (rows != 0)
-    return 2 * same.sum(axis=-1) >= (np.abs(rows) > 0).sum(axis=-1).clip(1)
+    return same.sum(axis=-1) >= np.maximum(least, (np.abs(rows) > 0).sum(axis=-1) / 2)
