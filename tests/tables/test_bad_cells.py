@@ -53,8 +53,11 @@ def test_a_wild_target_leaves_its_row_out():
 @pytest.mark.parametrize("tail", ["lognormal 3 1", "lognormal 3 2", "pareto 1.5", "pareto 1", "zipf 2", "standard_t 3"])
 def test_long_tails_are_left_alone(tail, rows):
     name, *shape = tail.split()
-    columns = getattr(np.random.default_rng(0), name)(*map(float, shape), size=(500, rows)).astype(float)
-    assert np.mean([bool(wild_cells("x", column)) for column in columns]) <= 0.025
+    rng = np.random.default_rng(0)
+    columns = getattr(rng, name)(*map(float, shape), size=(300, rows)).astype(float)
+    for noise_size in (0.5, 2):  # the target follows the logarithm, so it does not share the tail
+        tables = ({"x": x, "y": np.arcsinh(x) + rng.normal(0, noise_size, rows)} for x in columns)
+        assert np.mean([any(wild_cells(table, "y")) for table in tables]) <= 0.025
 
 
 @pytest.mark.parametrize(("cell", "count", "said"), [(11, 1, "Check row 0"), (9, 8, "as a gap"), (-9, 8, "as a gap")])
@@ -130,3 +133,14 @@ def test_classes_that_lie_far_apart_are_no_leak():
 
 def test_a_target_may_be_named_by_a_number():
     assert rc.choose_lambda(HOUSES.rename(columns={"price": 2024}), 2024).test_score > 0.97
+
+
+@pytest.mark.parametrize("slip", ["area", "price"])
+@pytest.mark.parametrize(("rows", "spread"), [(40, 0.5), (200, 0.7)])
+def test_two_extra_zeros_are_found_in_a_lopsided_column(rows, spread, slip):
+    rng, found = np.random.default_rng(0), []
+    for area in rng.lognormal(4.5, spread, (100, rows)).round():
+        table = {"area": area, "price": 2000 * area * rng.lognormal(0, 0.2, rows)}
+        table[slip][7] *= 100
+        found.append([cell[:2] for cell in wild_cells(table, "price")] == [(slip, 7)])
+    assert np.mean(found) > 0.75  # most of the others were so small that they stay near the range

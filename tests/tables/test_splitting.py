@@ -100,6 +100,7 @@ def ordinary_tables():
         "dates of sale": table.assign(sold=DAYS.repeat(2)),
         "year built": table.assign(year_built=1900 + age // 200, y=table.y + age / 3000),
         "iris": load_iris(as_frame=True).data.rename(columns={"petal width (cm)": "y"}),
+        "empty rows": table.assign(**{f"x{j}": table[f"x{j}"].mask(table.index < 30) for j in range(6)}),
         "few values": few.assign(y=(few.sum(axis=1) + rng.normal(size=2000)).round()),
     }
 

@@ -52,6 +52,8 @@ def count_copies(cells: pd.DataFrame) -> int:
 
     if cells.shape[1] < 2 or not equal_pairs(cells.iloc[:, :10]):  # the first columns mostly settle it
         return 0
+    if not equal_pairs(cells := cells.dropna(thresh=cells.shape[1] // 2 + 1)):  # gaps make no copies
+        return 0
     # By chance, rows that are equal in one half of the columns are no likelier to be equal in the other half.
     by_chance = equal_pairs(cells.iloc[:, ::2]) * equal_pairs(cells.iloc[:, 1::2]) / math.comb(len(cells), 2)
     return len(cells) - 1 - kinds(cells).max() if equal_pairs(cells) > poisson.isf(0.01, 6 * by_chance) else 0

@@ -52,7 +52,7 @@ def make_plan(
     table = pd.DataFrame(given, copy=False)  # without its attrs, which pandas would copy at every step
     [name], use, leave_out = named(table, str(target)), named(table, use), named(table, leave_out)
     split = split if split in (None, "random", "time") else named(with_index(table), str(split))[0]
-    wild = [cell for n, values in number_columns(table).items() for cell in wild_cells(n, values)]
+    wild = list(wild_cells(number_columns(table), name))
     if clash := [n for n in use if n in leave_out or (n == name and all(cell.column != name for cell in wild))]:
         raise ValueError(f"{clash[0]!r} is the target or in leave_out, so take it out of use.")
     wild = [cell for cell in wild if cell.column not in use]
@@ -69,7 +69,7 @@ def make_plan(
     train, test, folds = divide(rule, blocks, found, name)
 
     ids = [n for n in rule.ids if n in X and (X[n].dtype.kind not in "iuf" or ID_NAME.search(n))]  # not measurements
-    X_train, ruled_out = X.iloc[train], dict.fromkeys(ids, "an id, which only keeps its rows together") | ruled_out
+    X_train, ruled_out = X.iloc[train], dict.fromkeys(ids, "it groups the rows for the split") | ruled_out
     roles = sort_columns(X_train, len(table), use, ruled_out)
     extra = sum(min(X_train[text].nunique(dropna=False), MAX_CATEGORIES) - 1 for text in roles.categories)
     check_table(len(rows), len(roles.used) + extra)

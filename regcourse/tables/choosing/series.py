@@ -19,17 +19,20 @@ def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> str | bool:
     names = [name for name, kind in rows.dtypes.items() if kind.kind not in "iuf" or TIME_NAME.fullmatch(name)]
     dates = [name for name in names if holds_dates(rows[name])]
     for name in dates + [name for name in names if TIME_NAME.fullmatch(name) and name not in dates]:
-        times, values = pd.Series(as_times(rows[name])), np.column_stack([y, X[:, :20]])
-        means = pd.DataFrame(values).groupby(times).mean().to_numpy()
-        if BIRTH.search(name) or len(means) < MANY or not is_autocorrelated(means[:, 0]):
-            continue
-        if name in dates and (is_log(times.dropna()) or wander(means)):
-            return name
-        # A count such as the year may only say when a car was built. So it needs many steps, or rows that are alike.
-        alike = 2 * len(means) < len(y) and X.size and likeness(values[:, 1:], pd.factorize(times)[0]).mean() > 0.6
-        if alike or (len(means) >= 2 * MANY and is_log(times.dropna())):
+        if not BIRTH.search(name) and is_series(pd.Series(as_times(rows[name])), y, X[:, :20], name in dates):
             return name
     return is_autocorrelated(y) and X.size > 0 and wander(X)
+
+
+def is_series(times: pd.Series, y: Vector, X: Matrix, are_dates: bool) -> bool:
+    """Whether rows of one time are alike, or follow on from the time before. A count, such as a year, needs more."""
+    means, same = pd.DataFrame(np.column_stack([y, X])).groupby(times).mean().to_numpy(), pd.factorize(times)[0]
+    if len(means) < MANY:
+        return False
+    if 2 * len(means) < len(y) and X.size and min(likeness(y[:, None], same)[0], likeness(X, same).mean()) > 0.5:
+        return True
+    is_long_log = (are_dates or len(means) >= 2 * MANY) and is_log(times.dropna())
+    return is_autocorrelated(means[:, 0]) and (is_long_log or (are_dates and wander(means)))
 
 
 def is_log(times: pd.Series) -> bool:

@@ -1,5 +1,7 @@
 """Cells and columns that would make a score mislead: typing slips, and columns that give the target away."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,26 +19,37 @@ class WildCell(NamedTuple):
     high: float
 
 
-def wild_cells(name: str, values: Vector) -> list[WildCell]:
-    """The cells that lie much further out than the column's own tail explains."""
-    ordered = np.sort(values[~np.isnan(values)])
-    rest = ordered[count_wild(-ordered[::-1]) : len(ordered) - count_wild(ordered)]
-    outside = np.flatnonzero((values < rest[:1]) | (values > rest[-1:])).tolist() if len(rest) else []
-    return [WildCell(name, row, values[row].item(), rest[0], rest[-1]) for row in outside]
+def wild_cells(numbers: dict[str, Vector], target: str) -> Iterator[WildCell]:
+    """The cells that lie far outside the rest of their column, unless both its tail and their row bear them out."""
+    for name, values in numbers.items():
+        ordered = np.sort(values[~np.isnan(values)])
+        rest = ordered[count_far(-ordered[::-1]) : len(ordered) - count_far(ordered)]
+        for row in np.flatnonzero((values < rest[0]) | (values > rest[-1])).tolist() if len(rest) else ():
+            side = 1 if values[row] > rest[-1] else -1
+            related = (other for n, other in numbers.items() if n != name and target in (n, name))
+            if side * values[row] > tail_end(side * rest[::side]) or belies(side * values, row, related):
+                yield WildCell(name, row, values[row].item(), rest[0], rest[-1])
 
 
-def count_wild(ordered: Vector) -> int:
-    """How many of the last are beyond the rest by three times their range, or by more where they have a long tail."""
-    most = 0 if len(ordered) < 15 else min(3, 1 + len(ordered) // 40)
-    for count in range(most, 0, -1):
-        rest = ordered[:-count]
-        gap, span = ordered[-count] - rest[-1], rest[-1] - rest[0]
-        if gap > 3 * span > 0:
-            step = np.diff(np.unique(rest)).min()
-            lopsided = span / max(2 * (np.median(rest) - rest[0]), step)  # 1 if the median is halfway up
-            if gap > 3 * span * lopsided**2:
-                return count
-    return 0
+def count_far(ordered: Vector) -> int:
+    """How many of the last values, up to three in a long column, are beyond the rest by three times their range."""
+    counts = range(1, 2 + min(2, len(ordered) // 40)) if len(ordered) >= 15 else ()
+    return max((n for n in counts if ordered[-n] - ordered[-n - 1] > 3 * (ordered[-n - 1] - ordered[0]) > 0), default=0)
+
+
+def tail_end(ordered: Vector) -> float:
+    """How far another value could fairly lie: further if the tail is long, and if there are few rows to show it."""
+    (low, median, high), span = np.quantile(ordered, [0.25, 0.5, 0.75]), ordered[-1] - ordered[0]
+    body = max(min(2 * (median - ordered[0]), 5 * (high - low)), np.diff(np.unique(ordered)).min())
+    return ordered[-1] + 3 * span * (span / body) ** (1 + 30 / len(ordered))  # for a bell curve, body is about span
+
+
+def belies(values: Vector, row: int, others: Iterable[Vector]) -> bool:
+    """Whether the column that follows these values best would put this row's among the lower half."""
+    ranks = pd.DataFrame(np.column_stack([values, *islice(others, 50)])).rank(pct=True) - 0.5
+    follows = ranks.corr()[0].drop(0).fillna(0)
+    best = follows.abs().idxmax() if len(follows) else None
+    return best is not None and abs(follows[best]) > 0.5 and follows[best] * ranks[best][row] < 0
 
 
 def giveaways(train: pd.DataFrame, y: Vector, roles: ColumnRoles, task: str) -> list[str]:

@@ -30,7 +30,7 @@ def summary_rows(grid: Grid, only_sums: bool, notes: list[str]) -> list[int]:
     for cells, numbers in zip(columns, values.T, strict=True):
         texts = pd.Series(labels(cells[np.isnan(numbers)]), np.flatnonzero(np.isnan(numbers)), object)
         named |= texts[texts.isin([text for text in set(texts) if len(text) < 40 and WORD.search(text)])].to_dict()
-    found, lone = named_summaries(values, named, ["sum"] if only_sums else list(WORDS))
+    found, lone = named_summaries(values, named, ["sum"] if only_sums or len(values) < 5 else list(WORDS))
     totals = {row for row in lone if re.fullmatch(f"(?i)({WORDS['sum']}):?", named[row])}
     closing = set(takewhile(named.__contains__, reversed(range(len(values)))))
     if closing & (found | totals):
