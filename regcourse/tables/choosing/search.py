@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,10 @@ def prepared_folds(plan: Plan, folds: Iterable) -> Iterator[Split]:
     codes = (pd.factorize(plan.train[name].astype(object), sort=True)[0] for name in roles.pairs + roles.categories)
     text = [np.where(code < 0, np.nan, code) for code in codes]
     X = np.column_stack([plan.train[roles.numbers].to_numpy(float, na_value=np.nan), *text])
-    places = np.split(np.arange(X.shape[1]), np.cumsum([len(roles.numbers), len(roles.pairs)]))
+    ends = accumulate(map(len, ([], roles.numbers, roles.pairs, roles.categories)))
+    places: list = [slice(start, end) if end > start else [] for start, end in pairwise(ends)]
     for kept, held in folds:
-        steps = preparation(*(part.tolist() for part in places))
+        steps = preparation(*places)
         if not text and not np.isnan(X).any():
             steps = steps["scale"]  # there is nothing to fill or to encode
         yield Split(steps.fit_transform(X[kept]), y[kept], steps.transform(X[held]), y[held], task, scale=False)

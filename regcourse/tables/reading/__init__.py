@@ -1,5 +1,6 @@
 """From a learner's file to a clean DataFrame: files.py gives rows, layout.py a grid, and cleaning.py the values."""
 
+import math
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -13,13 +14,13 @@ from ..messages import brief_errors, show
 from .cells import label
 from .cleaning import Raw, clean, conform, formats_of, unique_names
 from .files import open_sheet
-from .formats import Format
+from .formats import Format, may_be_marked
 from .layout import filled_columns, find_grid
 from .summaries import summary_rows
 
 Table: TypeAlias = str | Path | pd.DataFrame
 OPTIONS = ("header", "decimal", "gaps", "markers", "sheet", "separator", "encoding")
-KEPT_TYPES = ("boolean", "categorical")  # in a DataFrame these are no accident, and nor are dates
+KEPT_TYPES = ("boolean", "categorical", "datetime64", "timedelta64")  # in a DataFrame, these are no accident
 MAX_NOTES = 20
 
 
@@ -52,20 +53,27 @@ def load(source: Table, **options: Any) -> pd.DataFrame:
 
 def tidy(frame: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
     """A copy with the cells and names cleaned as a file's are. Every row and column is kept."""
-    raw = raw_frame(frame, frame.attrs.get("options", {}) | options, list(frame.attrs.get("notes", [])))
-    frame = pd.DataFrame(frame, copy=False).set_axis(list(raw.columns), axis=1)
-    typed = [name for name, column in frame.items() if column.dtype.kind in "mM" or infer_dtype(column) in KEPT_TYPES]
-    table = clean(raw._replace(columns={name: cells for name, cells in raw.columns.items() if name not in typed}))
-    for name in typed:
-        table.insert(frame.columns.get_loc(name), name, frame[name].array)
-    return table.set_axis(frame.index)
+    options, notes = frame.attrs.get("options", {}) | options, list(frame.attrs.get("notes", []))
+    plain = pd.DataFrame(frame, copy=False).set_axis(unique_names(frame, notes), axis=1).reset_index(drop=True)
+    # A large table is mostly numbers with nothing to mend, and it takes time and memory to visit each such column.
+    numbers = plain.loc[:, [isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in plain.dtypes]]
+    ends = zip(numbers, numbers.min(), numbers.max(), strict=True) if "gaps" not in options else ()
+    fine = [name for name, low, high in ends if math.isfinite(high - low) and not may_be_marked(low, high)]
+    fine += [name for name, cells in plain.drop(columns=fine).items() if infer_dtype(cells) in KEPT_TYPES]
+    mended = clean(raw_frame(plain.drop(columns=fine), frame.attrs | {"options": options, "notes": notes}))
+    table = pd.concat([plain[fine], mended], axis=1)[plain.columns].set_axis(frame.index)
+    table.attrs = mended.attrs
+    return table
 
 
 def load_like(source: Table, forms: dict[str, Format], first: dict, **options: Any) -> pd.DataFrame:
     """The described columns of new rows. `first` is the attrs of the table that the descriptions came from."""
     same = {key: value for key, value in first.get("options", {}).items() if key in ("separator", "encoding")}
     options = same | checked(source, options)
-    raw = raw_frame(source, options, []) if isinstance(source, pd.DataFrame) else raw_file(source, options, forms)
+    if isinstance(source, pd.DataFrame):
+        raw = raw_frame(source, source.attrs | {"options": options, "notes": []})
+    else:
+        raw = raw_file(source, options, forms)
     if "columns" in first and all(re.fullmatch(r"column \d+", name) for name in [*first["columns"], *raw.columns]):
         raw = by_place(raw, first["columns"], first["target"])
     for name in raw.attrs.get("empty", ()):
@@ -119,13 +127,13 @@ def raw_file(path: str | Path, options: dict[str, Any], known: Collection[str] =
     return Raw(columns, grid.lines, attrs | {"options": options, "notes": notes})
 
 
-def raw_frame(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> Raw:
+def raw_frame(frame: pd.DataFrame, attrs: dict) -> Raw:
     columns = {}
-    for name, (_, column) in zip(unique_names(frame, notes), pd.DataFrame(frame, copy=False).items(), strict=True):
+    for name, (_, column) in zip(unique_names(frame, []), pd.DataFrame(frame, copy=False).items(), strict=True):
         if infer_dtype(column).startswith("mixed"):  # a cell such as a list counts as its text
             column = column.map(lambda cell: cell if is_scalar(cell) else str(cell))
         columns[name] = column.to_numpy(None if column.dtype.kind in "iuf" else object)
-    return Raw(columns, pd.RangeIndex(len(frame), name="row"), frame.attrs | {"options": options, "notes": notes})
+    return Raw(columns, pd.RangeIndex(len(frame), name="row"), attrs)
 
 
 def shortened(notes: list[str]) -> list[str]:

@@ -91,12 +91,16 @@ def is_code(cells: np.ndarray) -> bool:
     return width > 15 or any(text[0] == "0" for text in labels(cells)) or all(map(COMPACT_DATE.match, labels(cells)))
 
 
+def may_be_marked(lowest: float, highest: float) -> bool:
+    return any(MARKER.fullmatch(f"{end:.15g}") for end in (lowest, highest))
+
+
 def find_markers(values: np.ndarray) -> list[float]:
     """Numbers such as -200 or 9999 that are three times the size of any other, or well below 0 where no other is."""
-    if len(values) < 10 or not any(MARKER.fullmatch(quote(end)) for end in (values.min(), values.max())):
+    if len(values) < 10 or not may_be_marked(values.min(), values.max()):
         return []
     different, counts = np.unique(values, return_counts=True)
-    suspect = np.array([bool(MARKER.fullmatch(quote(value))) for value in different])
+    suspect = np.array([bool(MARKER.fullmatch(f"{value:.15g}")) for value in different.tolist()])
     if len(rest := different[~suspect]) < 2:
         return []
     huge = np.abs(different) > max(8, 3 * np.abs(rest).max())
