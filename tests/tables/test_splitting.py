@@ -139,7 +139,8 @@ def test_one_argument_overrules_the_split():
 
 
 def test_the_day_of_the_month_does_not_order_a_series():
-    plan = plan_for(walks(1).assign(day=DAYS.day, month=DAYS.month), "y")
+    table = walks(1).assign(day=np.arange(200) % 25, month=np.arange(200) // 25)
+    plan = plan_for(table.assign(y=table.y + table.day / 5), "y")
     assert plan.test.index.tolist() == list(range(160, 200))
 
 

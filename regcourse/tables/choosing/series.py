@@ -1,6 +1,7 @@
 """Whether the rows are a series in time, in which each is much like the one before."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -9,19 +10,34 @@ from ...inputs import Matrix, Vector
 from .columns import MANY, as_times, holds_dates
 from .groups import likeness
 
+Time = str | list[str] | bool
+CALENDAR = ("year", "quarter", "month", "week", "day")
 BIRTH = re.compile(r"(?i)birth|born|\bdob\b")
 TIME_WORD = r"time(stamp)?|dat(e|um)|day|week|month|quarter|year|season|period|step"
 TIME_NAME = re.compile(rf"(?i)t|(.*[\W_])?({TIME_WORD})([\W_].*)?")
 
 
-def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> str | bool:
-    """The column that puts a series in order, True if the rows' own order does, or False if they are no series."""
+def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> Time:
+    """The column or columns that put a series in order, True if the rows' own order does, or False for no series."""
     names = [name for name, kind in rows.dtypes.items() if kind.kind not in "iuf" or TIME_NAME.fullmatch(name)]
     dates = [name for name in names if holds_dates(rows[name])]
-    for name in dates + [name for name in names if TIME_NAME.fullmatch(name) and name not in dates]:
-        if not BIRTH.search(name) and is_series(pd.Series(as_times(rows[name])), y, X[:, :20], name in dates):
-            return name
+    counts = [name for name in names if TIME_NAME.fullmatch(name) and name not in dates]
+    calendar = [name for unit in CALENDAR for name in counts if name.lower() == unit]
+    ways: list[Time] = [name for name in dates + counts if not BIRTH.search(name)]
+    if calendar[1:]:  # beside a month, the day starts again and again, so they only count together
+        parts = list(takewhile(lambda name: rows[name].dtype.kind in "iuf", calendar))
+        ways = [name for name in ways if name not in calendar] + ([parts] if parts else [])
+    for way in ways:
+        if is_series(times_of(rows, way), y, X[:, :20], way in dates or way == calendar):
+            return way
     return is_autocorrelated(y) and X.size > 0 and wander(X)
+
+
+def times_of(rows: pd.DataFrame, time: Time) -> pd.Series:
+    """A number for each row that rises with time, or NaN."""
+    if isinstance(time, list):
+        return rows.groupby(time).ngroup().reset_index(drop=True)
+    return pd.Series(np.arange(len(rows)) if time is True else as_times(rows[time]))
 
 
 def is_series(times: pd.Series, y: Vector, X: Matrix, are_dates: bool) -> bool:

@@ -10,9 +10,9 @@ from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit, tra
 
 from ...inputs import Vector
 from ..messages import listing
-from .columns import MANY, as_times, holds_dates
+from .columns import MANY, holds_dates
 from .groups import count_copies, find_ids, group_numbers, likeness, measurements, near_radius
-from .series import TIME_NAME, find_time
+from .series import TIME_NAME, Time, find_time, times_of
 
 TEST_SHARE = 0.2
 FOLDS = 5
@@ -27,19 +27,15 @@ class SplitRule:
     ids: Sequence[str] = ()
     copies: Sequence[str] = ()
     near: float = 0.0
-    time: str | bool = False
+    time: Time = False
 
     def blocks(self, rows: pd.DataFrame) -> np.ndarray:
         """For each row, the number of the block with which it goes to one side. In a series, the numbers rise."""
         rows = with_index(rows)
         groups = group_numbers(rows, self.ids, self.copies, self.near)
-        if self.time:
-            groups = self.times(rows).groupby(groups).transform("min").to_numpy()
+        if self.time:  # a row with no date counts as the earliest, so that it is never tested on
+            groups = times_of(rows, self.time).fillna(-np.inf).groupby(groups).transform("min").to_numpy()
         return np.unique(groups, return_inverse=True)[1]
-
-    def times(self, rows: pd.DataFrame) -> pd.Series:
-        """A row with no date counts as the earliest, so that it is never tested on."""
-        return pd.Series(np.arange(len(rows)) if self.time is True else as_times(rows[self.time])).fillna(-np.inf)
 
 
 def with_index(rows: pd.DataFrame) -> pd.DataFrame:
@@ -104,7 +100,7 @@ def explain(rule: SplitRule, blocks: np.ndarray, asked: bool) -> str:
     same = " and ".join(ids + (["near copies" if rule.near else "copies of a row"] if rule.copies else []))
     how, why = "at random", "we found no copied rows, repeated ids or time order"
     if rule.time:
-        order = "the order of the rows" if rule.time is True else repr(rule.time)
+        order = "the order of the rows" if rule.time is True else listing(np.atleast_1d(rule.time))
         how = f"by {order}, testing on the later rows" + (f" ({same} stay on one side)" if same else "")
         why = "each row is similar to the one before it"
     elif same:
@@ -158,7 +154,7 @@ def split_rows(
     ids: Sequence[str] = (),
     copies: Sequence[str] = (),
     near: float = 0.0,
-    time: str | bool = False,
+    time: Time = False,
     stratify: ArrayLike | None = None,
 ) -> tuple[Rows, Rows]:
     """The positions of the training rows and of the test rows, as choose_lambda divides them.
@@ -166,7 +162,7 @@ def split_rows(
     ids       rows that share a value in any of these columns stay on one side
     copies    so do rows that are equal in all of these
     near      and rows within this distance of each other, in the standardized numbers among those columns
-    time      the last fifth is tested on, in the order of this column, or of the rows if it is True
+    time      the last fifth is tested on, in the order of this column (or these), or of the rows if it is True
     stratify  each row's class, to share the classes evenly
     """
     rule = SplitRule(ids, copies, near, time)
