@@ -138,6 +138,8 @@ def test_two_tables_in_one_file_are_refused(read):
         ("country,2019,2020\nPeru,1950,2400\nChad,2010,1700\n", ["country", "2019", "2020"]),
         ("1990,1991,1992,1994\n0,2000,3,5\n1,0,0,2\n", ["1990", "1991", "1992", "1994"]),
         ("name,maths,art\nAnn,absent,absent\nBo,3,4\n", ["name", "maths", "art"]),
+        ("Ann,?\nBo,3\n", ["column 1", "column 2"]),
+        ("Exported,2024-03-01\nRows,2\n\nname,age\n\nAnn,2\nBo,3\n", ["name", "age"]),
         ("0,1,2,3\n0.5,7,1,2\n0.7,3,3,1\n", ["0", "1", "2", "3"]),
     ],
 )
@@ -165,6 +167,12 @@ def test_small_counts_that_add_up_by_chance_are_kept(read):
     counts = [(13, 16, 29), (2, 1, 3), (5, 7, 12), (6, 8, 14)]
     text = "".join(f"{sober},{drinks},{30.25 + i},{n}\n" for i, (sober, drinks, n) in enumerate(counts * 3))
     assert len(read("sober,drinks,wage,n\n", text)) == 12
+
+
+@pytest.mark.parametrize("numbers", [2000 + HOUSES.index % 20, HOUSES.index // 7 % 2])
+def test_a_rating_of_average_is_kept_beside_numbers_that_hardly_vary(read, numbers):
+    ratings = np.random.default_rng(0).choice(["Good", "Average", "Poor"], 90)
+    assert len(read("rating,n\n", pd.DataFrame({"rating": ratings, "n": numbers}))) == 90
 
 
 def test_a_state_called_sd_is_kept(read):

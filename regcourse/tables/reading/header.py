@@ -38,7 +38,11 @@ def find_header(top: list[Row], numeric: list[int], known: Collection[str]) -> i
     for place, cells in enumerate(rows):
         names = count_names(cells, rows[place + 1 :], numeric)
         if names and 2 * filled(cells) >= usual and (any(cells[1:]) or usual == 1):
-            counts[place] = (names, len(set(cells[1:]) - {""}), apart[place] and not apart[place + 1])
+            counts[place] = (
+                names,
+                len({c for c in cells[1:] if c[:1].isalpha()}),
+                apart[place] and np.mean(apart) < 0.5,
+            )
         # Above two columns, a detail such as "Rows, 397" looks like data, but an empty line soon follows.
         is_detail = usual == 2 and place < 10 and any(apart[place + 1 : place + 4])
         if 3 * filled(cells) > 2 * usual and not (numeric and (names or is_detail)):
@@ -46,14 +50,14 @@ def find_header(top: list[Row], numeric: list[int], known: Collection[str]) -> i
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def count_names(cells: list[str], below: list[list[str]], numeric: list[int]) -> int:
-    """How many cells stand over numbers but are words. With no numbers to go by: how many never come again below."""
+def count_names(cells: list[str], below: list[list[str]], numeric: list[int]) -> float:
+    """How many cells stand over numbers but are words. Short of that, a half if most never come again below."""
     over_numbers = among(cells, numeric)
-    if any(map(is_number, over_numbers)) or any(map(is_word, over_numbers)):
+    if any(over_numbers):
         return len(set(filter(None if is_scale(cells, below, numeric) else is_word, over_numbers)))
     others = [row for row in below if row != cells]
     new = sum(all(row[j : j + 1] != [cell] for row in others) for j, cell in enumerate(cells) if is_word(cell))
-    return 2 * new >= filled(cells)
+    return 0.5 if 2 * new >= filled(cells) else 0
 
 
 def is_scale(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:

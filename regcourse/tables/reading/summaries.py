@@ -57,11 +57,13 @@ def named_summaries(values: np.ndarray, named: dict[int, str], statistics: list[
     for how in statistics:
         if not (rows := [row for row, text in named.items() if any(m[how] for m in WORD.finditer(text))]):
             continue
-        data = pd.DataFrame(values[~is_named])
-        parts = data.groupby(stretch[~is_named]).agg(how)
-        ways = [data.agg(how), parts.reindex(stretch[rows] - 1), parts.reindex(stretch[rows] + 1)]
-        rounding, least = 5e-3 if how in ("mean", "std") else 1e-4, 1 if how in ("sum", "mean", "std") else 2
-        holds = np.any([agrees(values[rows], way.to_numpy(), rounding, least) for way in ways], axis=0)
+        data, holds = pd.DataFrame(values[~is_named]), np.zeros(len(rows), bool)
+        parts, spreads = (data.groupby(stretch[~is_named]).agg(name) for name in (how, "std"))
+        ways = [(parts.reindex(stretch[rows] + side), spreads.reindex(stretch[rows] + side)) for side in (-1, 1)]
+        for expected, spread in [*ways, (data.agg(how), data.std())]:
+            size = np.abs(values[rows])  # rounding explains a little, but every year is within 0.5% of the mean year
+            room = 1e-4 * size if how == "sum" else np.minimum(5e-3 * size, 0.05 * spread.to_numpy())
+            holds |= agrees(values[rows], expected.to_numpy(), room, 1 if how in ("sum", "mean", "std") else 2)
         found |= {*rows} if holds.mean() > 0.5 else set()  # "condition: Average" is right only now and then
         lone |= {*rows} if len(rows) == 1 else set()
     return found, lone
@@ -80,14 +82,17 @@ def sums_of_rows_above(values: np.ndarray) -> list[int]:
     for row in (row for row in range(3, len(values)) if rises[row - 3] or row == start):
         for total in [running[row] - counted] + [running[row] - running[start]] * (row - start >= 3):
             least = 30 if row == len(values) - 1 > 9 else 30_000
-            if agrees(values[row], total, 1e-5) and steps[row][np.isclose(terms[row], total)].clip(1).prod() > least:
+            if (
+                agrees(values[row], total, 1e-5 * size[row])
+                and steps[row][np.isclose(terms[row], total)].clip(1).prod() > least
+            ):
                 found.append(row)
                 start, counted = row + 1, counted + terms[row]
                 break
     return found
 
 
-def agrees(rows: np.ndarray, expected: np.ndarray, tolerance: float, least: int = 1) -> np.ndarray:
+def agrees(rows: np.ndarray, expected: np.ndarray, room: np.ndarray, least: int = 1) -> np.ndarray:
     """Whether half or more of a row's numbers, other than 0, are as expected. One alone may be a maximum by chance."""
-    same = (np.abs(rows - expected) <= tolerance * np.abs(rows)) & (rows != 0)
+    same = np.abs(rows - expected) < room
     return same.sum(axis=-1) >= np.maximum(least, (np.abs(rows) > 0).sum(axis=-1) / 2)
