@@ -64,7 +64,7 @@ class Choice:
         self.task, self.lam, self.labels, self.left_out = found.task, found.lam, found.labels, plan.columns.left_out
         self.weights = pd.Series(found.path.w[found.best], found.names, name="weight per standard deviation")
 
-        # The one time that the test rows are scored: by the chosen model, by λ = 0, and by no model.
+        # The one use of the test rows: they are predicted by the chosen model, by λ = 0, and by no model.
         X, mean = found.prepare.transform(plan.test[plan.columns.used]), plan.y_train.mean()
         baseline = np.full(len(X), np.log(mean / (1 - mean)) if self.task == "logistic" else mean)
         z = np.vstack([found.path.raw_score(X)[[found.best, 0]], baseline])
@@ -117,6 +117,8 @@ def read_new_rows(
 ) -> pd.DataFrame:
     """The pipeline's first step. It prints the values that the model has not met, for which it can only guess."""
     rows = load_like(new, forms, first, **options)
+    if rows.empty:
+        raise ValueError("There are no rows to predict for. Check the step that made them.")
     notes = [note for note in rows.attrs.pop("notes") if say_all or "became gaps" in note]
     for name, values in seen.items():
         if unknown := [value for value in rows[name].dropna().unique().tolist() if value not in values]:

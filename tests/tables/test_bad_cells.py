@@ -144,3 +144,8 @@ def test_two_extra_zeros_are_found_in_a_lopsided_column(rows, spread, slip):
         table[slip][7] *= 100
         found.append([cell[:2] for cell in wild_cells(table, "price")] == [(slip, 7)])
     assert np.mean(found) > 0.75  # most of the others were so small that they stay near the range
+
+
+def test_wild_cells_at_both_ends_do_not_hide_each_other():
+    table = HOUSES.assign(area=[1e5, -1.1e5, *HOUSES.area[2:]])
+    assert [cell.position for cell in rc.choose_lambda(table, "price").plan.wild] == [0, 1]

@@ -336,6 +336,8 @@ def test_hostile_text_stays_text(text):
         (made().assign(d=pd.date_range("2020-01-01", periods=120)), {"use": "d"}, "column of numbers"),
         (made(), {"target": "town"}, "3 classes.*positive='"),
         (made(), {"target": "town", "positive": "Hull"}, "not a value of 'town'"),
+        (made(), {"target": "town", "positive": []}, "not a value of 'town'"),
+        (made(), {"target": "town", "positive": np.array(["Ely", "Hull"])}, "not a value of 'town'"),
         (made(), {"target": "pet", "task": "linear"}, "target of numbers"),
         (made(), {"task": "ridge"}, "task must be"),
         (made(), {"l1_ratio": 2}, "l1_ratio.*must be"),

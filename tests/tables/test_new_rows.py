@@ -146,3 +146,13 @@ def test_fractions_in_a_workbook_are_not_taken_for_percentages(tmp_path):
 def test_a_row_called_average_gets_its_prediction(houses, saved):
     text = "name,town,area,rooms\nsmall,Ely,60,1\naverage,Ely,100,3\nlarge,Ely,140,5\n"
     assert len(houses.predict(saved(text))) == 3
+
+
+def test_a_table_read_like_another_can_be_the_pattern_in_turn():
+    weights = pd.DataFrame({"a": ["5 kg", "6 kg"]})
+    assert rc.read_table(weights, like=rc.read_table(weights, like=rc.read_table(weights))).a.tolist() == [5, 6]
+
+
+def test_no_rows_are_refused(houses):
+    with pytest.raises(ValueError, match="no rows to predict"):
+        houses.predict(pd.read_csv(CASES / "houses.csv").head(0))

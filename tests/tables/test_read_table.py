@@ -180,6 +180,7 @@ def test_thousands_or_decimals(read):
 def test_gaps_argument(read):
     table = read("land,t\nNA,-200.0\nZA,3\n", gaps=[-200])
     same(table, pd.DataFrame({"land": ["NA", "ZA"], "t": [np.nan, 3]}))
+    assert read("a;b\n-1,5;1\n2,5;2\n", gaps=["-1,5"])["a"].isna().tolist() == [True, False]
 
 
 def test_workbook(tmp_path):

@@ -34,6 +34,7 @@ GROUPED = {
     "copies with a counter": lambda *a: people(*a).assign(visit=lambda t: t.groupby(level=0).cumcount()),
     "near copies": lambda *a: people(*a, spread=0.05),
     "named id": lambda *a: people(*a, spread=0.7).assign(patient_id=lambda t: t.index),
+    "id of a thing": lambda *a: people(*a, spread=9).assign(electricity_id=lambda t: t.index),
     "text id": lambda *a: people(*a, spread=0.7).assign(Proband=lambda t: [f"{i}th one" for i in t.index]),
     "full name": lambda *a: people(*a, spread=9).assign(**{"Full name": lambda t: [f"Ann {i}son" for i in t.index]}),
     "index": lambda *a: people(*a, spread=0.7).rename_axis("patient"),
@@ -126,7 +127,8 @@ def test_titanic_on_two_columns_keeps_its_score(shared):
 
 def test_one_argument_overrules_the_split():
     table = made().assign(shop=list("abcdefgh") * 15, year=np.arange(120)[::-1] // 10)
-    by_shop, by_year, by_row = (rc.choose_lambda(table, "y", split=split) for split in ("shop", "year", "time"))
+    by_shop, by_year = (rc.choose_lambda(table, "y", split=split) for split in ("shop", "year"))
+    by_row = rc.choose_lambda(table.drop(columns="year"), "y", split="time")
     assert not set(by_shop.plan.train.shop) & set(by_shop.plan.test.shop)
     assert by_year.plan.train.year.max() < by_year.plan.test.year.min()
     assert by_row.plan.test.index.tolist() == list(range(96, 120))
@@ -178,3 +180,9 @@ def test_copies_of_a_few_plain_columns_are_found(task):
     houses = houses if task == "linear" else houses.assign(y=houses.y > houses.y.median())
     plan = plan_for(pd.concat([houses] * 3).assign(id=range(270)), "y")
     assert not set(plan.train.index) & set(plan.test.index)
+
+
+def test_asking_for_time_passes_over_birth_dates_and_too_few_dates():
+    table = made().assign(born=DAYS[:120], cook_time=np.arange(120) % 50, term=DAYS[:4].repeat(30))
+    assert plan_for(table, "y", split="time").rule.time is True
+    assert plan_for(table.assign(Year=np.arange(120)[::-1]), "y", split="time").rule.time == "Year"

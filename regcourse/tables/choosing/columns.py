@@ -22,12 +22,12 @@ PERSON = (
 )
 ID_NAME = re.compile(rf"(^|[\W_])(?i:id)$|[a-z]I[dD]$|^(?i:id)[\W_]|^{PERSON}$")
 SERIAL_NAME = re.compile(r"(?i)^(index|row|key|#|unnamed.*)$|(^|[\W_])(no|nr|number)\.?$")
-MONTH = (
+MONTH_NAME = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)"
 )
 DATE = re.compile(
     rf"(?i)(\w+, )?(\d{{4}}([-/.])[01]?\d\3\d|[0-3]?\d([-/.])[0-3]?\d\4(\d\d|\d{{4}})\b|\d\d?/\d\d?/\d\b"
-    rf"|(\d\d?\W)?{MONTH}\W+\d|\d\d?\W{MONTH}$)|(19|20)\d\d([-/][01]\d|\W?Q[1-4]|[01]\d[0-3]\d)$|[01]?\d/(19|20)\d\d$"
+    rf"|(\d\d?\W)?{MONTH_NAME}\W+\d|\d\d?\W{MONTH_NAME}$)|(19|20)\d\d([-/][01]\d|\W?Q[1-4]|[01]\d[0-3]\d)$|[01]?\d/(19|20)\d\d$"
 )
 DATE_NAME = re.compile(r"(?i)(^|(?<!to)[\W_])dat(e|um)($|[\W_])")  # but not "sales to date"
 CLOCK = re.compile(r"\d\d?:[0-5]\d")

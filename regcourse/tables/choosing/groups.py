@@ -15,7 +15,7 @@ from sklearn.neighbors import NearestNeighbors
 from ...inputs import Matrix, Vector
 from .columns import ID_NAME, MANY, PERSON, holds_times, mostly_match, number_columns
 
-PLACE = re.compile(r"(?i)town|city|village|district|region|county|neighbo|borough|suburb|zip|post_? ?(al|code)")
+PLACE = re.compile(r"(?i)town|village|district|region|county|neighbo|borough|suburb|post.?(al|code)|(\b|_)(city|zip)")
 CODE = re.compile(r"[A-Za-z]{1,4}[-_]?(0\d+|\d{3,})$|[\da-f]{8}")  # as in P007
 OWN_NAME = re.compile(r"(?i)((full|last|first|sur|user)[\W_]?)?name|e-?mail.*")
 
@@ -25,9 +25,10 @@ def group_numbers(rows: pd.DataFrame, ids: Sequence[str], copies: Sequence[str],
     ties = [np.arange(len(rows)), *(id_numbers(rows[name]) for name in ids)]  # -1, for a gap, ties nothing
     ties += [kinds(rows[list(copies)])] if len(copies) else []
     ties += [DBSCAN(near, min_samples=1).fit_predict(measurements(rows[list(copies)]))] if near else []
-    m, size = len(rows), len(rows) * len(ties)  # a graph with a point for each value of each tie
-    ends = np.hstack([np.stack([ties[0], k * m + tie])[:, tie >= 0] for k, tie in enumerate(ties)])
-    return connected_components(coo_array((np.ones(ends.shape[1]), tuple(ends)), (size, size)))[1][:m]
+    # In a graph, point k·m + v is value v of tie k, so the first m are the rows. Each row is joined to its values.
+    m, size = len(rows), len(rows) * len(ties)
+    edges = np.hstack([np.stack([ties[0], k * m + tie])[:, tie >= 0] for k, tie in enumerate(ties)])
+    return connected_components(coo_array((np.ones(edges.shape[1]), tuple(edges)), (size, size)))[1][:m]
 
 
 def id_numbers(column: pd.Series) -> np.ndarray:

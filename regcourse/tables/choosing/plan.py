@@ -53,7 +53,8 @@ def make_plan(
     [name], use, leave_out = named(table, str(target)), named(table, use), named(table, leave_out)
     split = split if split in (None, "random", "time") else named(with_index(table), str(split))[0]
     wild = list(wild_cells(number_columns(table), name))
-    if clash := [n for n in use if n in leave_out or (n == name and all(cell.column != name for cell in wild))]:
+    barred = leave_out if any(cell.column == name for cell in wild) else [name, *leave_out]  # use keeps its wild cells
+    if clash := [n for n in use if n in barred]:
         raise ValueError(f"{clash[0]!r} is the target or in leave_out, so take it out of use.")
     wild = [cell for cell in wild if cell.column not in use]
     for cell in wild:

@@ -19,18 +19,27 @@ TIME_NAME = re.compile(rf"(?i)t|(.*[\W_])?({TIME_WORD})([\W_].*)?")
 
 def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> Time:
     """The column or columns that put a series in order, True if the rows' own order does, or False for no series."""
-    names = [name for name, kind in rows.dtypes.items() if kind.kind not in "iuf" or TIME_NAME.fullmatch(name)]
-    dates = [name for name in names if holds_dates(rows[name])]
-    counts = [name for name in names if TIME_NAME.fullmatch(name) and name not in dates]
-    calendar = [name for unit in CALENDAR for name in counts if name.lower() == unit]
-    ways: list[Time] = [name for name in dates + counts if not BIRTH.search(name)]
-    if calendar[1:]:  # beside a month, the day starts again and again, so they only count together
-        parts = list(takewhile(lambda name: rows[name].dtype.kind in "iuf", calendar))
-        ways = [name for name in ways if name not in calendar] + ([parts] if parts else [])
-    for way in ways:
-        if is_series(times_of(rows, way), y, X[:, :20], way in dates or way == calendar):
-            return way
+    for time in time_columns(rows):
+        if is_series(times_of(rows, time), y, X[:, :20], gives_dates(rows, time)):
+            return time
     return is_autocorrelated(y) and X.size > 0 and wander(X)
+
+
+def time_columns(rows: pd.DataFrame) -> list[str | list[str]]:
+    """What could say when a row was recorded: dates first, and then counts such as the week."""
+    kinds = {name: dtype.kind for name, dtype in rows.dtypes.items() if not BIRTH.search(name)}
+    dates = [name for name in kinds if (kinds[name] not in "iuf" or "dat" in name.lower()) and holds_dates(rows[name])]
+    counts = [name for name in kinds if TIME_NAME.fullmatch(name) and name not in dates]
+    calendar = [name for unit in CALENDAR for name in counts if name.lower() == unit]
+    if len(calendar) < 2:
+        return [*dates, *counts]
+    # Beside a month, the day starts again and again, so they only count together.
+    parts = list(takewhile(lambda name: kinds[name] in "iuf", calendar))
+    return [time for time in [*dates, parts, *counts] if time and time not in calendar]
+
+
+def gives_dates(rows: pd.DataFrame, time: str | list[str]) -> bool:
+    return len(time) > 1 if isinstance(time, list) else holds_dates(rows[time])
 
 
 def times_of(rows: pd.DataFrame, time: Time) -> pd.Series:

@@ -12,11 +12,12 @@ from ...inputs import Vector
 from ..messages import listing
 from .columns import MANY, holds_dates
 from .groups import count_copies, find_ids, group_numbers, likeness, measurements, near_radius
-from .series import TIME_NAME, Time, find_time, times_of
+from .series import TIME_NAME, Time, find_time, gives_dates, time_columns, times_of
 
 TEST_SHARE = 0.2
 FOLDS = 5
 SEED = 0
+MIN_TIMES = 8  # two to test on, one to start from, and one for each fold
 Rows = np.ndarray  # positions in a table
 
 
@@ -81,16 +82,16 @@ def can_split(blocks: np.ndarray, least: int = 4) -> bool:
 def asked_rule(rows: pd.DataFrame, split: str) -> SplitRule:
     """The rule for split="random", split="time" or split=a column's name."""
     rows = with_index(rows)
-    if split == "time" and split not in rows:
-        return SplitRule(time=next((name for name, column in rows.items() if holds_dates(column)), True))
     if split == "random":
         return SplitRule()
+    if split == "time" and split not in rows:
+        sure = (time for time in time_columns(rows) if gives_dates(rows, time) or str(time).lower() == "year")
+        return SplitRule(time=next((time for time in sure if times_of(rows, time).nunique() >= MIN_TIMES), True))
     is_time = holds_dates(rows[split]) or TIME_NAME.fullmatch(split)
     rule = SplitRule(time=split) if is_time else SplitRule(ids=[split])
-    if rule.blocks(rows).max() < (7 if is_time else 3):
-        raise ValueError(
-            f"{split!r} has too few different {'times' if is_time else 'values'} to split by. Use another column."
-        )
+    if rule.blocks(rows).max() + 1 < (MIN_TIMES if is_time else 4):
+        kind = "times" if is_time else "values"
+        raise ValueError(f"{split!r} has too few different {kind} to split by. Use another column.")
     return rule
 
 
@@ -112,7 +113,7 @@ def explain(rule: SplitRule, blocks: np.ndarray, asked: bool) -> str:
 
 
 def hold_out(rule: SplitRule, blocks: np.ndarray, classes: ArrayLike | None) -> tuple[Rows, Rows]:
-    """The training rows and the test rows."""
+    """The training rows and the test rows, each in the order drawn, on which make_folds relies."""
     strata: ArrayLike | None = None if rule.time else block_classes(blocks, classes)
     count = blocks.max() + 1
     if not rule.time and count > max(100, len(blocks) / 2):
@@ -121,7 +122,7 @@ def hold_out(rule: SplitRule, blocks: np.ndarray, classes: ArrayLike | None) -> 
     sides = train_test_split(
         np.arange(count), test_size=TEST_SHARE, random_state=SEED, shuffle=not rule.time, stratify=strata
     )
-    place = np.argsort(np.concatenate(sides))[blocks]
+    place = np.argsort(np.concatenate(sides))[blocks]  # when each row's block was drawn
     order = np.argsort(place, kind="stable")
     return order[place[order] < len(sides[0])], order[place[order] >= len(sides[0])]
 

@@ -23,7 +23,7 @@ def wild_cells(numbers: dict[str, Vector], target: str) -> Iterator[WildCell]:
     """The cells that lie far outside the rest of their column, unless both its tail and their row bear them out."""
     for name, values in numbers.items():
         ordered = np.sort(values[~np.isnan(values)])
-        rest = ordered[count_far(-ordered[::-1]) : len(ordered) - count_far(ordered)]
+        rest = ordered[count_far(-ordered[::-1]) : len(ordered) - count_far(ordered)]  # mirrored, the low end is high
         for row in np.flatnonzero((values < rest[0]) | (values > rest[-1])).tolist() if len(rest) else ():
             side = 1 if values[row] > rest[-1] else -1
             related = (other for n, other in numbers.items() if n != name and target in (n, name))
@@ -33,15 +33,17 @@ def wild_cells(numbers: dict[str, Vector], target: str) -> Iterator[WildCell]:
 
 def count_far(ordered: Vector) -> int:
     """How many of the last values, up to three in a long column, are beyond the rest by three times their range."""
-    counts = range(1, 2 + min(2, len(ordered) // 40)) if len(ordered) >= 15 else ()
-    return max((n for n in counts if ordered[-n] - ordered[-n - 1] > 3 * (ordered[-n - 1] - ordered[0]) > 0), default=0)
+    most = min(3, 1 + len(ordered) // 40) if len(ordered) >= 15 else 0
+    spans = {n: ordered[-n - 1] - ordered[most] for n in range(1, most + 1)}  # the first few may be wild too
+    return max((n for n, span in spans.items() if ordered[-n] - ordered[-n - 1] > 3 * span > 0), default=0)
 
 
 def tail_end(ordered: Vector) -> float:
     """How far another value could fairly lie: further if the tail is long, and if there are few rows to show it."""
     (low, median, high), span = np.quantile(ordered, [0.25, 0.5, 0.75]), ordered[-1] - ordered[0]
     body = max(min(2 * (median - ordered[0]), 5 * (high - low)), np.diff(np.unique(ordered)).min())
-    return ordered[-1] + 3 * span * (span / body) ** (1 + 30 / len(ordered))  # for a bell curve, body is about span
+    # A bell curve's span is about its body. If it is 4 times that, 30 rows allow 16 times the room, and 300 rows 4.6.
+    return ordered[-1] + 3 * span * (span / body) ** (1 + 30 / len(ordered))
 
 
 def belies(values: Vector, row: int, others: Iterable[Vector]) -> bool:

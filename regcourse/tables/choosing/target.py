@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import is_list_like, is_numeric_dtype
 
 from ...inputs import Vector, as_task
 from ..messages import listing, quote
@@ -74,13 +74,13 @@ def as_target(column: pd.Series, positive: Any, task: str | None) -> Target:
         raise ValueError(f"The target {name} {why_not_two(column, classes)}")
     if positive is None:  # the later label (1, True, "yes"), unless it is a denial such as "not fire"
         positive = max(classes, key=lambda c: c if numeric else (not DENIAL.match(str(c)), plain(str(c))))
-    wanted = positive if isinstance(positive, list | tuple) else [positive]
-    hits = [hit for one in wanted for hit in named(one, classes, name)]
+    wanted = list(positive) if is_list_like(positive) and len(positive) else [positive]
+    hits = [hit for one in wanted for hit in meant(one, classes, name)]
     others = [label for label in classes if label not in hits]
     return two_classes(column, hits, others[0] if len(others) == 1 else f"not {hits[0]}", hits[0])
 
 
-def named(positive: Any, classes: list[Any], name: str) -> list[Any]:
+def meant(positive: Any, classes: list[Any], name: str) -> list[Any]:
     """The classes that positive= means, in whatever case or type it was typed."""
     hits = [c for c in classes if c == positive] or [c for c in classes if plain(str(c)) == plain(str(positive))]
     if not hits:

@@ -79,14 +79,15 @@ def load_like(source: Table, forms: dict[str, Format], first: dict, **options: A
     for name in raw.attrs.get("empty", ()):
         raw.columns.setdefault(name, np.full(len(raw.rows), np.nan))
     table = conform(raw, forms, first).set_axis(source.index if isinstance(source, pd.DataFrame) else raw.rows)
-    table.attrs = {"notes": shortened(raw.attrs["notes"])}
+    table.attrs = {key: first[key] for key in ("options", "decimal", "numbers") if key in first}
+    table.attrs["notes"] = shortened(raw.attrs["notes"])
     return table
 
 
 def by_place(new: Raw, names: list[str], target: str) -> Raw:
     """Columns with no names of their own are matched by their place, with or without the target."""
     given, others = list(new.columns), [name for name in names if name != target]
-    if given == names or given != names[: len(given)]:  # the second has kept the first table's numbers
+    if given == names or given != names[: len(given)]:  # numbers that skip one are the first table's own
         return new
     if len(given) != len(others) or new.attrs.get("empty"):
         raise ValueError(f"With no names to go by, new rows need the same {len(others)} columns, none of them empty.")

@@ -13,11 +13,17 @@ from .formats import Column, Format, as_labels, as_numbers, describe
 
 
 class Raw(NamedTuple):
-    """A table before its cells are read."""
+    """A table before its cells are read. Its attrs, which pass to the clean table, may hold:
+
+    options, notes     what read_table was given, and what it has to say
+    path, empty        the file, and the names of its empty columns
+    separator          the file's, or None for a workbook
+    decimal, numbers   once read: the decimal mark, and any unit and markers of each column of numbers
+    """
 
     columns: dict[str, np.ndarray]
     rows: pd.Index  # its name says whether it counts lines or rows
-    attrs: dict  # the options, the notes so far and, from a file, its separator (None for a workbook)
+    attrs: dict
 
 
 def unique_names(names: Iterable[object], notes: list[str]) -> list[str]:
@@ -49,13 +55,14 @@ def read_column(raw: Raw, name: str, marks: str, usual: str) -> Column:
 
 def clean(raw: Raw) -> pd.DataFrame:
     """Describe and read each column. The table's attrs gain what a later file needs, as plain values."""
-    options, notes, numbers, done = raw.attrs["options"], raw.attrs["notes"], raw.attrs.get("numbers", {}).copy(), {}
+    options, notes = raw.attrs["options"], raw.attrs["notes"]
+    numbers, done = raw.attrs.get("numbers", {}).copy(), {}
     marks, shown = marks_of(raw)
     for name in progress(raw.columns, "Cleaning", len(marks), len(marks) * len(raw.rows)):
         column = read_column(raw, name, marks[name], shown or ".")
         form = describe(column, options.get("gaps", GAPS), options.get("markers", True), notes)
         if form.known is None and marks[name] == ".,":
-            check_decimal(column, shown or ".", "," if shown else raw.attrs.get("separator", ","), notes)
+            check_decimal(column, shown, raw.attrs.get("separator", ","), notes)
         values = as_numbers(column, form, notes) if form.known is None else as_labels(column, form, notes)
         done[name] = pd.Series(values, raw.rows, values.dtype)
         if form.unit or form.markers:
@@ -65,19 +72,19 @@ def clean(raw: Raw) -> pd.DataFrame:
     return table
 
 
-def check_decimal(column: Column, decimal: str, separator: str | None, notes: list[str]) -> None:
+def check_decimal(column: Column, shown: str, separator: str | None, notes: list[str]) -> None:
     """Refuse, or say how we read, a column in which every mark could be either a decimal or a thousands mark."""
     row, cell = next((row, cell) for row, cell in zip(column.rows, column.cells, strict=True) if has_mark(cell))
     doubt, top = f"In column {quote(column.name)}, {column.places({row: cell})}", column.cells[:500].tolist()
     # Who writes 850 with no zeros after it seldom writes 1.2 as 1.200.
     padded = re.search(r"[.,]\d\d0", str(top)) and any(not has_mark(c) and is_number(label(c)) for c in top)
     # Commas between columns hint at a country where 1,234 is a thousand, and semicolons at one where 1.234 may be.
-    if separator != "," and ("," in cell or padded or separator in (";", None)):
+    if not shown and separator != "," and ("," in cell or padded or separator in (";", None)):
         raise ValueError(
             f"{doubt} could hold a decimal mark or a thousands separator. "
             'Give read_table the decimal mark: decimal="." or decimal=",".'
         )
-    if decimal not in cell or padded:
+    if (decimal := shown or ".") not in cell or padded:
         how, other = "with a decimal mark" if decimal in cell else "as thousands", ".,".replace(decimal, "")
         notes.append(f'{doubt} was read {how}. If that is wrong, give read_table decimal="{other}".')
 
@@ -96,7 +103,8 @@ def formats_of(table: pd.DataFrame) -> dict[str, Format]:
 def conform(raw: Raw, forms: dict[str, Format], first: dict) -> pd.DataFrame:
     """The described columns of new rows. `first` is the attrs of the table that the descriptions came from."""
     (marks, shown), notes, done = marks_of(raw), raw.attrs["notes"], {}
-    usual = shown or ("." if raw.attrs.get("separator") == "," != first.get("separator") else first.get("decimal", "."))
+    newly_commas = raw.attrs.get("separator") == "," and first.get("separator") != ","
+    usual = shown or ("." if newly_commas else first.get("decimal", "."))
     names = {name.casefold(): name for name in marks} | {name: name for name in marks}
     for name, form in forms.items():
         if (given := names.get(name, names.get(name.casefold()))) is None:
@@ -116,7 +124,8 @@ def conform(raw: Raw, forms: dict[str, Format], first: dict) -> pd.DataFrame:
 def common_unit(column: Column, unit: str, attrs: dict) -> str:
     """The unit in which to read new numbers. They may add a currency to bare numbers, but may not change the unit."""
     units = {*column.units.values(), *attrs.get("numbers", {}).get(column.name, ())[:1]} - {""}  # or it has come off
-    if unit == "%" and not units and attrs.get("separator", "") is None and 0 < np.nan_to_num(column.values).max() <= 1:
+    is_workbook = attrs.get("separator", "") is None
+    if is_workbook and unit == "%" and not units and 0 < np.nan_to_num(column.values).max() <= 1:
         units = {"fractions (a workbook holds 80% as 0.8)"}
     for other in sorted(units):
         if not unit and other != "%" and re.fullmatch(CURRENCY, other):

@@ -59,7 +59,7 @@ def describe(column: Column, gaps: Sequence[str], markers: bool, notes: list[str
     found = column.has(unit)
     words, values = column.words(unit, gaps) if found.any() else {}, column.values[found]
     if column.cells.dtype.kind in "iuf" or (are_strays(words, values) and not is_code(column.cells[found])):
-        given = [float(mark) for mark in gaps if mark[-1:].isdigit() and re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+        given = [float(mark.replace(",", ".")) for mark in gaps if re.fullmatch(r"-?\d+([.,]\d+)?", mark)]
         return Format(gaps, None, unit, given + (find_markers(values) if markers else []))
     if words and np.isfinite(column.values).sum() > len(words):
         why = "its units differ" if np.isfinite(column.values[~found]).any() else "too much of it is not numbers"
@@ -104,8 +104,10 @@ def find_markers(values: np.ndarray) -> list[float]:
     if len(rest := different[~suspect]) < 2:
         return []
     huge = np.abs(different) > max(8, 3 * np.abs(rest).max())
-    apart = (different <= -99) | (rest[0] - different > 2 * (rest[max(1, len(rest) // 10)] - rest[0]))
-    negative = (different < 0) & (rest[0] >= 0) & apart & ((counts > 1) | (different % 100 == 1))
+    lowest_tenth = rest[max(1, len(rest) // 10)] - rest[0]
+    apart = (different <= -99) | (rest[0] - different > 2 * lowest_tenth)
+    no_slip = (counts > 1) | (-different % 100 == 99)  # a lone -200 may be 200 with a stray sign
+    negative = (different < 0) & (rest[0] >= 0) & apart & no_slip
     return different[suspect & (huge | negative)].tolist()
 
 

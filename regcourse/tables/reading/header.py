@@ -33,21 +33,20 @@ def find_header(top: list[Row], numeric: list[int], known: Collection[str]) -> i
     matches = [len({cell.casefold() for cell in cells} & {name.casefold() for name in known}) for cells in rows]
     if any(matches):
         return matches.index(max(matches))
-    usual, counts = median_high(map(filled, rows[len(rows) // 2 :])), {}
-    apart = [False, *(below > above + 1 for (above, _), (below, _) in pairwise(top)), False]  # after an empty line
+    usual, scores = median_high(map(filled, rows[len(rows) // 2 :])), {}
+    apart = [False, *(below > above + 1 for (above, _), (below, _) in pairwise(top))]  # after an empty line
     for place, cells in enumerate(rows):
         names = count_names(cells, rows[place + 1 :], numeric)
         if names and 2 * filled(cells) >= usual and (any(cells[1:]) or usual == 1):
-            counts[place] = (
-                names,
-                len({c for c in cells[1:] if c[:1].isalpha()}),
-                apart[place] and np.mean(apart) < 0.5,
-            )
+            words = {cell for cell in cells[1:] if cell[:1].isalpha()}  # a column of row names often has no name
+            starts_afresh = apart[place] and np.mean(apart) < 0.5
+            scores[place] = (names, len(words), starts_afresh)
         # Above two columns, a detail such as "Rows, 397" looks like data, but an empty line soon follows.
         is_detail = usual == 2 and place < 10 and any(apart[place + 1 : place + 4])
-        if 3 * filled(cells) > 2 * usual and not (numeric and (names or is_detail)):
+        is_above_data = numeric and (names or is_detail)  # with no numbers, only the first full row can be names
+        if 3 * filled(cells) > 2 * usual and not is_above_data:
             break
-    return max(counts, key=counts.__getitem__, default=None)
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def count_names(cells: list[str], below: list[list[str]], numeric: list[int]) -> float:

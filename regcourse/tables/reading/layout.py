@@ -44,7 +44,8 @@ def find_grid(sheet: Sheet, header: int | None, known: Collection[str], notes: l
     skipped["lines above the column names"] += [described(*row) for row in top[: max(0, first - 1)]]
 
     rest = progress(chain(top[first:], rows), "Reading", sheet.height, sheet.height * width)
-    data, lines, blocks, n = data_rows(rest, names, numeric, sheet.separator, skipped), list[int](), [], len(names)
+    data = data_rows(rest, names, numeric, sheet.separator, skipped)
+    lines, blocks, n = list[int](), [], len(names)
     while block := dict(islice(data, 1000)):  # NumPy's strings take a quarter of the memory that Python's do
         lines += block
         short += [f"line {line}" for line, cells in block.items() if any(names[len(cells) :])]

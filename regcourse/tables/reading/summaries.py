@@ -33,8 +33,8 @@ def summary_rows(grid: Grid, only_sums: bool, notes: list[str]) -> list[int]:
     found, lone = named_summaries(values, named, ["sum"] if only_sums or len(values) < 5 else list(WORDS))
     totals = {row for row in lone if re.fullmatch(f"(?i)({WORDS['sum']}):?", named[row])}
     closing = set(takewhile(named.__contains__, reversed(range(len(values)))))
-    if closing & (found | totals):
-        found |= closing & lone  # a total that is out of date, and the other statistics beside it
+    if ends := closing & (found | totals):  # a total that is out of date, and what follows it
+        found |= {row for row in lone if row >= min(ends)}
     for step in (1, -1):
         rest = np.delete(np.arange(len(values)), list(found))[::step]
         found |= {*rest[sums_of_rows_above(values[rest])].tolist()}
@@ -78,16 +78,15 @@ def sums_of_rows_above(values: np.ndarray) -> list[int]:
     rises = (2 * is_large.sum(axis=1) >= np.count_nonzero(size[3:], axis=1).clip(1)).tolist()
     # Round numbers, like small ones, add up by chance. So each column is counted in its own smallest steps.
     steps = size / [np.diff(np.unique(column)).min(initial=1e15) for column in terms.T]
-    found, start, counted = list[int](), 0, np.zeros(terms.shape[1])
+    found, start, subtotals = list[int](), 0, np.zeros(terms.shape[1])
     for row in (row for row in range(3, len(values)) if rises[row - 3] or row == start):
-        for total in [running[row] - counted] + [running[row] - running[start]] * (row - start >= 3):
-            least = 30 if row == len(values) - 1 > 9 else 30_000
-            if (
-                agrees(values[row], total, 1e-5 * size[row])
-                and steps[row][np.isclose(terms[row], total)].clip(1).prod() > least
-            ):
+        grand_total, subtotal = running[row] - subtotals, running[row] - running[start]
+        odds = 30 if row == len(values) - 1 > 9 else 30_000  # against an accident. A table has only one last row
+        for total in (grand_total, subtotal) if row - start >= 3 else (grand_total,):
+            equal = np.isclose(terms[row], total)
+            if agrees(values[row], total, 1e-5 * size[row]) and steps[row][equal].clip(1).prod() > odds:
                 found.append(row)
-                start, counted = row + 1, counted + terms[row]
+                start, subtotals = row + 1, subtotals + terms[row]
                 break
     return found
 
