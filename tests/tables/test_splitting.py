@@ -102,6 +102,7 @@ def ordinary_tables():
         "year built": table.assign(year_built=1900 + age // 200, y=table.y + age / 3000),
         "iris": load_iris(as_frame=True).data.rename(columns={"petal width (cm)": "y"}),
         "empty rows": table.assign(**{f"x{j}": table[f"x{j}"].mask(table.index < 30) for j in range(6)}),
+        "ratings": (3 + table[["y"]].to_numpy() + 0.6 * noise("linear", 400, 8, 1)).clip(1, 5).round(),
         "few values": few.assign(y=(few.sum(axis=1) + rng.normal(size=2000)).round()),
     }
 
@@ -134,7 +135,7 @@ def test_one_argument_overrules_the_split():
     assert by_row.plan.test.index.tolist() == list(range(96, 120))
     for choice in (by_shop, by_year, by_row):
         assert "because you asked" in words(choice)
-        assert_code_reproduces(choice, table)
+        assert_code_reproduces(choice, table[list(choice.plan.table)])
     for split, message in [("shops", "Did you mean 'shop'"), ("pet", "too few different values")]:
         with pytest.raises(ValueError, match=message):
             rc.choose_lambda(table.dropna(), "y", split=split)

@@ -46,18 +46,21 @@ def kinds(cells: pd.DataFrame) -> np.ndarray:
 
 def count_copies(cells: pd.DataFrame) -> int:
     """How many rows repeat an earlier one, if that is far more than chance explains; or else 0."""
-
-    def equal_pairs(cells: pd.DataFrame) -> float:
-        sizes = np.bincount(kinds(cells))
-        return float(sizes @ (sizes - 1) / 2)
-
-    if cells.shape[1] < 2 or not equal_pairs(cells.iloc[:, :10]):  # the first columns mostly settle it
+    if cells.shape[1] < 2 or kinds(cells.iloc[:, :10]).max() == len(cells) - 1:  # the first columns mostly settle it
         return 0
-    if not equal_pairs(cells := cells.dropna(thresh=cells.shape[1] // 2 + 1)):  # gaps make no copies
-        return 0
-    # By chance, rows that are equal in one half of the columns are no likelier to be equal in the other half.
-    by_chance = equal_pairs(cells.iloc[:, ::2]) * equal_pairs(cells.iloc[:, 1::2]) / math.comb(len(cells), 2)
-    return len(cells) - 1 - kinds(cells).max() if equal_pairs(cells) > poisson.isf(0.01, 6 * by_chance) else 0
+    cells = cells.dropna(thresh=cells.shape[1] // 2 + 1)  # gaps make no copies
+    _, first, sizes = np.unique(kinds(cells), return_index=True, return_counts=True)
+    # Pairs are counted among all rows, and again among different rows, so that one common row can't decide it.
+    if sizes @ (sizes - 1) / 2 > most_by_chance(cells) and np.sum(sizes > 1) > most_by_chance(cells.iloc[first]):
+        return len(cells) - len(first)
+    return 0
+
+
+def most_by_chance(cells: pd.DataFrame) -> float:
+    """Where rows agree by chance, many more nearly agree: in one half of the columns, or in the other."""
+    halves = (np.bincount(kinds(cells.iloc[:, half::2])) for half in (0, 1))
+    pairs = math.prod(1 + sizes @ (sizes - 1) / 2 for sizes in halves) / max(1, math.comb(len(cells), 2))
+    return poisson.isf(0.01, 6 * pairs)  # the halves may be related, which makes pairs a few times likelier
 
 
 def measurements(cells: pd.DataFrame) -> pd.DataFrame:
