@@ -45,6 +45,11 @@ class ColumnRoles:
         return self.numbers + self.pairs + self.categories
 
 
+def count_values(column: pd.Series) -> pd.Series:
+    """How often each value comes, the commonest first. A category's unused values are left out."""
+    return column.value_counts().loc[lambda counts: counts > 0]
+
+
 def mostly_match(column: pd.Series, pattern: re.Pattern) -> bool:
     values = column.dropna().head(1000).unique()[:100]
     return sum(bool(pattern.match(str(value))) for value in values) > 0.8 * len(values)
@@ -104,7 +109,7 @@ def why_not_numbers(name: str, values: Vector, rows: int) -> str | None:
 
 
 def why_not_text(column: pd.Series) -> str | None:
-    counts = column.astype(object).value_counts()  # as a category, it would count unused values too
+    counts = count_values(column)
     if len(counts) + column.hasnans < 2:
         return "constant" if len(counts) else "empty"
     if holds_times(column):

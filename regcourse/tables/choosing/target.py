@@ -9,7 +9,7 @@ from pandas.api.types import is_list_like, is_numeric_dtype
 
 from ...inputs import Vector, as_task
 from ..messages import listing, quote
-from .columns import MANY, holds_times, share_of_numbers
+from .columns import MANY, count_values, holds_times, share_of_numbers
 
 MIN_ROWS = 20
 MIN_PER_CLASS = 5  # one to test on, and enough left to cross-validate
@@ -58,7 +58,7 @@ def read_target(
 def as_target(column: pd.Series, positive: Any, task: str | None) -> Target:
     """Decide the task. Any blanks that are left are a class."""
     name, numeric = quote(column.name), is_numeric_dtype(column)
-    classes = column.astype(object).value_counts().index.tolist()  # the commonest comes first
+    classes = count_values(column).index.tolist()
     if task == "linear" and (positive is not None or not numeric):
         raise ValueError('task="linear" needs a target of numbers, and no positive=. Leave task out.')
     if column.hasnans:
@@ -103,7 +103,7 @@ def two_classes(column: pd.Series, hits: list[Any], no: Any, yes: Any) -> Target
 
 def why_not_two(column: pd.Series, classes: list[Any]) -> str:
     """Why a target with more than two values is of no use as it is, and what to do."""
-    counts = column.astype(object).value_counts()
+    counts = count_values(column)
     if holds_times(column):
         return "holds dates or times. Make a column of numbers from it, such as a count of days, and predict that."
     if not is_numeric_dtype(column) and len(classes) > MANY and share_of_numbers(column) > 0.3:
