@@ -141,7 +141,7 @@ def sort_columns(table: pd.DataFrame, rows: int, use: list[str], ruled_out: dict
     return roles
 
 
-def preparation(numbers: list | slice, pairs: list | slice, categories: list | slice) -> Pipeline:
+def preparation(numbers: list, pairs: list, categories: list) -> Pipeline:
     """The unfitted steps from a table to standardized numbers. pasting.py writes the same steps as code."""
     fill = SimpleImputer(keep_empty_features=True)
     zero_or_one = make_pipeline(OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan), fill)

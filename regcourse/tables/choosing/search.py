@@ -1,15 +1,13 @@
 """Cross-validate a grid of λ. Nothing here looks at the test rows."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from ...costs import sigmoid
+from ...experiments.features import scaler
 from ...experiments.grids import search_grid
 from ...experiments.split import Split
 from ...experiments.sweeps import validate
@@ -19,6 +17,7 @@ from ...solvers import FitPath, fit, fit_path
 from ..messages import progress
 from .columns import feature_names, preparation
 from .plan import Plan
+from .splitting import Rows
 
 ROWS_SHOWN = 300
 
@@ -49,27 +48,22 @@ class Search:
         return float(self.lams[self.best])
 
 
-def prepared_folds(plan: Plan, folds: Iterable) -> Iterator[Split]:
-    """Each fold is prepared afresh, so that the rows it holds out have no say in filling or scaling."""
-    # As one array, with text as codes in sorted order, the rows pass through scikit-learn many times faster.
-    roles, y, task = plan.columns, plan.y_train, plan.target.task
-    codes = (pd.factorize(plan.train[name].astype(object), sort=True)[0] for name in roles.pairs + roles.categories)
-    text = [np.where(code < 0, np.nan, code) for code in codes]
-    X = np.column_stack([plan.train[roles.numbers].to_numpy(float, na_value=np.nan), *text])
-    ends = accumulate(map(len, ([], roles.numbers, roles.pairs, roles.categories)))
-    places: list = [slice(start, end) if end > start else [] for start, end in pairwise(ends)]
-    for kept, held in folds:
-        steps = preparation(*places)
-        if not text and not np.isnan(X).any():
-            steps = steps["scale"]  # there is nothing to fill or to encode
-        yield Split(steps.fit_transform(X[kept]), y[kept], steps.transform(X[held]), y[held], task, scale=False)
+def prepared_fold(X: Matrix, gaps: np.ndarray, plan: Plan, kept: Rows, held: Rows) -> Split:
+    """A fold fills the gaps and standardizes afresh, so that the rows it holds out have no say in either."""
+    rows, known = X[kept], ~gaps[kept]
+    means = rows.sum(axis=0, where=known) / known.sum(axis=0).clip(1)
+    np.copyto(rows, means, where=~known)
+    standardize, y = scaler(rows, noise=1e-10), plan.y_train
+    rows[:] = standardize(rows)  # in place, to save memory
+    scored = standardize(np.where(gaps[held], means, X[held]))
+    return Split(rows, y[kept], scored, y[held], plan.target.task, scale=False)
 
 
-def settle(path: FitPath, cv_loss: Vector, prepare: Pipeline, plan: Plan) -> int:
+def settle(path: FitPath, cv_loss: Vector, X: Matrix, y: Vector) -> int:
     """The place of the lowest loss among the λ that have a minimum. Its rough fit in the path becomes the exact one."""
     for i in np.argsort(cv_loss, kind="stable").tolist():
         if not path.converged[i] and not path.separable[i]:
-            exact = fit(prepare.transform(plan.train), plan.y_train, path.lams[i], path.task, path.l1_ratio)
+            exact = fit(X, y, path.lams[i], path.task, path.l1_ratio)
             path.w[i], path.b[i] = exact.w, exact.b
             path.converged[i], path.separable[i] = exact.converged, exact.separable
         if path.converged[i]:
@@ -87,12 +81,14 @@ def search(plan: Plan, l1_ratio: float = 0.0) -> Search:
         lams = search_grid(X, y, l1_ratio, task)
         path = fit_path(X, y, lams, task, l1_ratio, rough=True)
         train_score, train_loss = score_and_loss(task, y, path.raw_score(X))
-        del X
-        z = np.hstack([results.z for results in validate(prepared_folds(plan, folds), lams, l1_ratio, rough=True)])
+        filled = plan.train[plan.columns.numbers + plan.columns.pairs]  # the first columns of X
+        gaps = np.pad(filled.isna().to_numpy(bool), [(0, 0), (0, X.shape[1] - filled.shape[1])])
+        splits = (prepared_fold(X, gaps, plan, *fold) for fold in folds)
+        z = np.hstack([results.z for results in validate(splits, lams, l1_ratio, rough=True)])
 
     held = np.concatenate([held for _, held in plan.folds])
     cv_score, cv_loss = score_and_loss(task, y[held], z)
-    best = settle(path, cv_loss, prepare, plan)
+    best = settle(path, cv_loss, X, y)
     shown = np.argsort(held)[:: -(-len(held) // ROWS_SHOWN)]
     return Search(
         task=task,

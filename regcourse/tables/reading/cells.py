@@ -93,10 +93,13 @@ def amounts(cells: np.ndarray, decimal: str) -> tuple[np.ndarray, dict[int, str]
     if cells.dtype.kind in "iuf":
         return np.where(np.isinf(cells), np.nan, cells), {}
     values, units, read = np.full(len(cells), np.nan), {}, cache(amount)
-    texts = cells.astype(np.dtypes.StringDType())  # most are as plain as -12.5, and NumPy reads those all at once
-    digits = np.strings.replace(np.strings.replace(texts, "-", "", 1), decimal, "", 1)
-    plain = np.strings.isdecimal(digits) & (np.strings.rfind(texts, "-") < 1)
-    values[plain] = (texts if decimal == "." else np.strings.replace(texts, ",", "."))[plain].astype(float)
+    # Most cells are as plain as -12.5, and NumPy reads those all at once. They sort between "-" and ":".
+    texts, thousands = cells.astype(np.dtypes.StringDType(), copy=False), ".,".replace(decimal, "")
+    plain = (texts > "-") & (texts < ":") & (np.strings.find(texts, thousands) < 0) & (np.strings.find(texts, "_") < 0)
+    try:
+        values[plain] = (texts if decimal == "." else np.strings.replace(texts, ",", "."))[plain].astype(float)
+    except ValueError:  # such as 82 kW, or a date
+        plain[:] = False
     for i in np.flatnonzero(~plain).tolist():
         values[i], units[i] = read(cells[i], decimal)
     return np.where(np.isinf(values), np.nan, values), {i: unit for i, unit in units.items() if unit}

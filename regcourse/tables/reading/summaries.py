@@ -83,7 +83,7 @@ def sums_of_rows_above(values: np.ndarray) -> list[int]:
         grand_total, subtotal = running[row] - subtotals, running[row] - running[start]
         odds = 30 if row == len(values) - 1 > 9 else 30_000  # against an accident. A table has only one last row
         for total in (grand_total, subtotal) if row - start >= 3 else (grand_total,):
-            equal = np.isclose(terms[row], total)
+            equal = np.abs(terms[row] - total) < 1e-5 * size[row]
             if agrees(values[row], total, 1e-5 * size[row]) and steps[row][equal].clip(1).prod() > odds:
                 found.append(row)
                 start, subtotals = row + 1, subtotals + terms[row]
