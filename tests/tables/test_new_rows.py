@@ -146,6 +146,8 @@ def test_fractions_in_a_workbook_are_not_taken_for_percentages(tmp_path):
 def test_a_row_called_average_gets_its_prediction(houses, saved):
     text = "name,town,area,rooms\nsmall,Ely,60,1\naverage,Ely,100,3\nlarge,Ely,140,5\n"
     assert len(houses.predict(saved(text))) == 3
+    more = text.replace("small", "tiny,Ely,50,1\nsmall") + "huge,Ely,150,5\n"
+    assert len(rc.read_table(saved(more))) == 4 and len(houses.predict(saved(more))) == 5
 
 
 def test_a_table_read_like_another_can_be_the_pattern_in_turn():

@@ -176,12 +176,8 @@ def test_a_rating_of_average_is_kept_beside_numbers_that_hardly_vary(read, numbe
 
 
 def test_a_state_called_sd_is_kept(read):
-    assert (
-        len(
-            read("code,state\n", pd.DataFrame({"code": range(840201, 840206), "state": ["RI", "SC", "SD", "TN", "TX"]}))
-        )
-        == 5
-    )
+    states = pd.DataFrame({"code": range(840201, 840206), "state": ["RI", "SC", "SD", "TN", "TX"]})
+    assert len(read("code,state\n", states)) == 5
 
 
 def test_notes_beside_the_table_are_left_out(read):

@@ -51,15 +51,20 @@ def count_copies(cells: pd.DataFrame) -> int:
     cells = cells.dropna(thresh=cells.shape[1] // 2 + 1)  # gaps make no copies
     _, first, sizes = np.unique(kinds(cells), return_index=True, return_counts=True)
     # Pairs are counted among all rows, and again among different rows, so that one common row can't decide it.
-    if sizes @ (sizes - 1) / 2 > most_by_chance(cells) and np.sum(sizes > 1) > most_by_chance(cells.iloc[first]):
+    if count_pairs(sizes) > most_by_chance(cells) and np.sum(sizes > 1) > most_by_chance(cells.iloc[first]):
         return len(cells) - len(first)
     return 0
+
+
+def count_pairs(sizes: np.ndarray) -> float:
+    """How many pairs of rows share a group, given each group's size."""
+    return float(sizes @ (sizes - 1) / 2)
 
 
 def most_by_chance(cells: pd.DataFrame) -> float:
     """Where rows agree by chance, many more nearly agree: in one half of the columns, or in the other."""
     halves = (np.bincount(kinds(cells.iloc[:, half::2])) for half in (0, 1))
-    pairs = math.prod(1 + sizes @ (sizes - 1) / 2 for sizes in halves) / max(1, math.comb(len(cells), 2))
+    pairs = math.prod(1 + count_pairs(sizes) for sizes in halves) / max(1, math.comb(len(cells), 2))
     return poisson.isf(0.01, 6 * pairs)  # the halves may be related, which makes pairs a few times likelier
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...inputs import Matrix, Vector
-from .columns import MANY, as_times, holds_dates
+from .columns import DATE_NAME, MANY, as_times, holds_dates
 from .groups import likeness
 
 Time = str | list[str] | bool
@@ -28,7 +28,7 @@ def find_time(rows: pd.DataFrame, y: Vector, X: Matrix) -> Time:
 def time_columns(rows: pd.DataFrame) -> list[str | list[str]]:
     """What could say when a row was recorded: dates first, and then counts such as the week."""
     kinds = {name: dtype.kind for name, dtype in rows.dtypes.items() if not BIRTH.search(name)}
-    dates = [name for name in kinds if (kinds[name] not in "iuf" or "dat" in name.lower()) and holds_dates(rows[name])]
+    dates = [n for n in kinds if (kinds[n] not in "iuf" or DATE_NAME.search(n)) and holds_dates(rows[n])]
     counts = [name for name in kinds if TIME_NAME.fullmatch(name) and name not in dates]
     calendar = [name for unit in CALENDAR for name in counts if name.lower() == unit]
     if len(calendar) < 2:

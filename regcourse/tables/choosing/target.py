@@ -58,7 +58,8 @@ def read_target(
 def as_target(column: pd.Series, positive: Any, task: str | None) -> Target:
     """Decide the task. Any blanks that are left are a class."""
     name, numeric = quote(column.name), is_numeric_dtype(column)
-    classes = count_values(column).index.tolist()
+    counts = count_values(column)
+    classes = counts.index.tolist()
     if task == "linear" and (positive is not None or not numeric):
         raise ValueError('task="linear" needs a target of numbers, and no positive=. Leave task out.')
     if column.hasnans:
@@ -71,7 +72,7 @@ def as_target(column: pd.Series, positive: Any, task: str | None) -> Target:
     if task == "linear" or (task is None and positive is None and len(classes) > 2 and numeric):
         return Target("linear", column.astype(float))
     if positive is None and len(classes) > 2:
-        raise ValueError(f"The target {name} {why_not_two(column, classes)}")
+        raise ValueError(f"The target {name} {why_not_two(column, counts)}")
     if positive is None:  # the later label (1, True, "yes"), unless it is a denial such as "not fire"
         positive = max(classes, key=lambda c: c if numeric else (not DENIAL.match(str(c)), plain(str(c))))
     wanted = list(positive) if is_list_like(positive) and len(positive) else [positive]
@@ -101,9 +102,9 @@ def two_classes(column: pd.Series, hits: list[Any], no: Any, yes: Any) -> Target
     return Target("logistic", values, (no, yes), None if values.tolist() == column.tolist() else hits)
 
 
-def why_not_two(column: pd.Series, classes: list[Any]) -> str:
+def why_not_two(column: pd.Series, counts: pd.Series) -> str:
     """Why a target with more than two values is of no use as it is, and what to do."""
-    counts = count_values(column)
+    classes = counts.index.tolist()
     if holds_times(column):
         return "holds dates or times. Make a column of numbers from it, such as a count of days, and predict that."
     if not is_numeric_dtype(column) and len(classes) > MANY and share_of_numbers(column) > 0.3:

@@ -88,11 +88,16 @@ def is_code(cells: np.ndarray) -> bool:
     width = len(label(cells[0]))
     if width < 5 or not all(len(text) == width and text.isdigit() for text in map(label, cells)):
         return False
-    return width > 15 or any(text[0] == "0" for text in labels(cells)) or all(map(COMPACT_DATE.match, labels(cells)))
+    texts = labels(cells)
+    return width > 15 or any(text[0] == "0" for text in texts) or all(map(COMPACT_DATE.match, texts))
+
+
+def looks_like_marker(value: float) -> bool:
+    return bool(MARKER.fullmatch(f"{value:.15g}"))
 
 
 def may_be_marked(lowest: float, highest: float) -> bool:
-    return any(MARKER.fullmatch(f"{end:.15g}") for end in (lowest, highest))
+    return looks_like_marker(lowest) or looks_like_marker(highest)
 
 
 def find_markers(values: np.ndarray) -> list[float]:
@@ -100,7 +105,7 @@ def find_markers(values: np.ndarray) -> list[float]:
     if len(values) < 10 or not may_be_marked(values.min(), values.max()):
         return []
     different, counts = np.unique(values, return_counts=True)
-    suspect = np.array([bool(MARKER.fullmatch(f"{value:.15g}")) for value in different.tolist()])
+    suspect = np.array([looks_like_marker(value) for value in different.tolist()])
     if len(rest := different[~suspect]) < 2:
         return []
     huge = np.abs(different) > max(8, 3 * np.abs(rest).max())

@@ -60,8 +60,8 @@ def named_summaries(values: np.ndarray, named: dict[int, str], statistics: list[
         data, holds = pd.DataFrame(values[~is_named]), np.zeros(len(rows), bool)
         parts, spreads = (data.groupby(stretch[~is_named]).agg(name) for name in (how, "std"))
         ways = [(parts.reindex(stretch[rows] + side), spreads.reindex(stretch[rows] + side)) for side in (-1, 1)]
+        size = np.abs(values[rows])  # rounding explains a little, but every year is within 0.5% of the mean year
         for expected, spread in [*ways, (data.agg(how), data.std())]:
-            size = np.abs(values[rows])  # rounding explains a little, but every year is within 0.5% of the mean year
             room = 1e-4 * size if how == "sum" else np.minimum(5e-3 * size, 0.05 * spread.to_numpy())
             holds |= agrees(values[rows], expected.to_numpy(), room, 1 if how in ("sum", "mean", "std") else 2)
         found |= {*rows} if holds.mean() > 0.5 else set()  # "condition: Average" is right only now and then
@@ -82,9 +82,10 @@ def sums_of_rows_above(values: np.ndarray) -> list[int]:
     for row in (row for row in range(3, len(values)) if rises[row - 3] or row == start):
         grand_total, subtotal = running[row] - subtotals, running[row] - running[start]
         odds = 30 if row == len(values) - 1 > 9 else 30_000  # against an accident. A table has only one last row
+        room = 1e-5 * size[row]
         for total in (grand_total, subtotal) if row - start >= 3 else (grand_total,):
-            equal = np.abs(terms[row] - total) < 1e-5 * size[row]
-            if agrees(values[row], total, 1e-5 * size[row]) and steps[row][equal].clip(1).prod() > odds:
+            equal = np.abs(terms[row] - total) < room
+            if agrees(values[row], total, room) and steps[row][equal].clip(1).prod() > odds:
                 found.append(row)
                 start, subtotals = row + 1, subtotals + terms[row]
                 break
